@@ -1,0 +1,155 @@
+//! A position as bit sets. Everything here is generic over their width.
+
+mod attacks;
+mod convert;
+mod endings;
+mod exchange;
+mod make;
+mod terrain;
+mod threats;
+
+use crate::bits::{Bits, MAX_WORDS};
+use crate::moves::Action;
+use crate::piece::{ByKind, ByPiece};
+use crate::square::BySquare;
+use crate::tables::Tables;
+use crate::tables::classes::{Class, Lanes};
+use crate::{ByColor, Color, Kind, Move, Piece, Square};
+pub(crate) use attacks::Targets;
+pub(crate) use make::Undo;
+pub(crate) use terrain::Terrain;
+pub(crate) use threats::Threats;
+
+/// A capture en passant that the side to move has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EnPassant {
+    pub target: Square,
+    pub victim: Square,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Board<B> {
+    /// `classes[word]` holds that word of every class's set.
+    classes: [Lanes; MAX_WORDS],
+    kinds: ByKind<B>,
+    cells: BySquare<Piece>,
+    pub counts: ByPiece<u16>,
+    pub hands: ByPiece<u8>,
+    /// A bit for each kind that the side holds.
+    pub held_kinds: ByColor<u32>,
+    pub kings: ByColor<Square>,
+    pub promoted: B,
+    /// Pieces that stand where they would have an initial move, but have moved.
+    pub moved: B,
+    pub terrain: Terrain<B>,
+    pub key: u64,
+    pub turn: Color,
+    /// One bit for each of `KQkq`.
+    pub rights: u8,
+    pub en_passant: Option<EnPassant>,
+    /// Plies since a capture or a pawn move.
+    pub clock: u16,
+}
+
+impl<B: Bits> Board<B> {
+    #[inline(always)]
+    pub fn class(&self, class: Class) -> B {
+        B::from_words(|word| self.classes[word].0[class as usize])
+    }
+
+    #[inline(always)]
+    pub fn side(&self, color: Color) -> B {
+        B::from_words(|word| self.classes[word].0[color as usize])
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> B {
+        self.side(Color::White) | self.side(Color::Black)
+    }
+
+    #[inline(always)]
+    pub fn of_kind(&self, kind: Kind) -> B {
+        self.kinds[kind]
+    }
+
+    #[inline(always)]
+    pub fn of_kinds(&self, kinds: &[Kind]) -> B {
+        let mut all = B::EMPTY;
+        for &kind in kinds {
+            all |= self.kinds[kind];
+        }
+        all
+    }
+
+    /// The piece on a square, or [`Piece::NONE`].
+    #[inline(always)]
+    pub fn at(&self, square: Square) -> Piece {
+        self.cells[square]
+    }
+
+    #[inline(always)]
+    pub fn has_king(&self, tables: &Tables<B>, color: Color) -> bool {
+        self.counts[tables.king.of(color)] > 0
+    }
+
+    /// The piece that makes a move; for terrain work, the king stands in.
+    #[inline(always)]
+    pub fn mover(&self, tables: &Tables<B>, mv: Move) -> Piece {
+        match (mv.action(), mv.placed()) {
+            (Action::Drop, Some(kind)) => kind.of(self.turn),
+            _ if mv.is_work() => tables.king.of(self.turn),
+            _ => self.at(mv.from()),
+        }
+    }
+
+    /// The piece that a move captures, or [`Piece::NONE`].
+    #[inline(always)]
+    pub fn victim(&self, mv: Move) -> Piece {
+        match (mv.action(), self.en_passant) {
+            (Action::Plain, _) => self.at(mv.to()),
+            (Action::EnPassant, Some(en_passant)) => self.at(en_passant.victim),
+            _ => Piece::NONE,
+        }
+    }
+
+    /// Whether a move captures or promotes.
+    #[inline(always)]
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        self.victim(mv) != Piece::NONE || mv.promotion().is_some()
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, tables: &Tables<B>, piece: Piece, square: Square) {
+        let bit = 1 << (square.index() % 64);
+        let classes = &mut self.classes[square.index() / 64 % B::WORDS].0;
+        let lanes = tables.lanes[piece].0;
+        for class in 0..lanes.len() {
+            classes[class] ^= lanes[class] & bit;
+        }
+        self.kinds[piece.kind()].toggle(square);
+    }
+
+    #[inline(always)]
+    fn put(&mut self, tables: &Tables<B>, piece: Piece, square: Square) {
+        self.toggle(tables, piece, square);
+        self.cells[square] = piece;
+        self.counts[piece] += 1;
+    }
+
+    #[inline(always)]
+    fn take(&mut self, tables: &Tables<B>, piece: Piece, square: Square) {
+        self.toggle(tables, piece, square);
+        self.cells[square] = Piece::NONE;
+        self.counts[piece] -= 1;
+    }
+
+    /// Changes the number of a piece in hand, and the key with it.
+    #[inline(always)]
+    pub fn change_hand(&mut self, tables: &Tables<B>, piece: Piece, change: i8) {
+        let before = self.hands[piece];
+        let after = before.saturating_add_signed(change);
+        self.hands[piece] = after;
+        self.key ^= tables.zobrist.hand(piece, before) ^ tables.zobrist.hand(piece, after);
+        self.held_kinds[piece.color()] ^= u32::from((before == 0) != (after == 0)) << piece.kind().index();
+    }
+}

@@ -1,0 +1,65 @@
+//! Forts, rivers and bridges.
+
+use crate::Square;
+use crate::bits::Bits;
+use crate::moves::Action;
+use crate::tables::Geometry;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Terrain<B> {
+    pub forts: B,
+    pub river: B,
+    /// River squares without a bridge.
+    pub water: B,
+    /// Squares from which a leap might pass over a fort or the river.
+    pub disturbed: B,
+    pub present: bool,
+}
+
+impl<B: Bits> Terrain<B> {
+    pub fn new(geometry: &Geometry<B>, forts: B, river: B, water: B) -> Terrain<B> {
+        let disturbed = (forts | river).squares().fold(B::EMPTY, |all, square| all | geometry.within_a_leap[square]);
+        Terrain { forts, river, water, disturbed, present: disturbed.any() }
+    }
+
+    /// The terrain after work on a square. Doing the same work again undoes it.
+    #[inline(never)]
+    pub fn after(&self, geometry: &Geometry<B>, work: Action, square: Square) -> Terrain<B> {
+        match work {
+            Action::Fort | Action::Raze => Terrain::new(geometry, self.forts ^ B::only(square), self.river, self.water),
+            _ => Terrain { water: self.water ^ B::only(square), ..*self },
+        }
+    }
+
+    /// Whether nothing that one leap passes over forbids it.
+    #[inline(always)]
+    pub fn allows_leap(&self, geometry: &Geometry<B>, from: Square, to: Square, occupied: &B) -> bool {
+        if !self.present || !self.disturbed.has(from) {
+            return true;
+        }
+        for &delta in geometry.passed_over(from, to) {
+            let over = from.plus(delta);
+            if self.forts.has(over) && occupied.has(over)
+                || self.water.has(over) && !self.river.has(from) && !self.river.has(to)
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Those of `leaps` from `from` that the terrain allows. The rule is the same both ways.
+    #[inline(always)]
+    pub fn allowed_leaps(&self, geometry: &Geometry<B>, from: Square, leaps: B, occupied: B) -> B {
+        if !self.present || !self.disturbed.has(from) {
+            return leaps;
+        }
+        self.filter_leaps(geometry, from, leaps, occupied)
+    }
+
+    #[inline(never)]
+    fn filter_leaps(&self, geometry: &Geometry<B>, from: Square, leaps: B, occupied: B) -> B {
+        let far = leaps & !geometry.around[from].king_steps;
+        leaps ^ B::collect(far.squares().filter(|&to| !self.allows_leap(geometry, from, to, &occupied)))
+    }
+}

@@ -1,0 +1,122 @@
+//! What keeps the king safe: check and pin masks, and an exact test for what they cannot settle.
+
+use super::Board;
+use super::attacks::View;
+use crate::Move;
+use crate::bits::Bits;
+use crate::cpu::tuned;
+use crate::moves::Action;
+use crate::tables::Tables;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Threats<B> {
+    /// Where a piece other than the king may go.
+    pub allowed: B,
+    pub pinned: B,
+    /// The lines from the king to each pinning piece, that piece included.
+    pub pin_rays: B,
+    /// Moves from or to these squares need the exact test.
+    pub sensitive: B,
+    pub delicate: bool,
+    pub in_check: bool,
+    /// Whether the king must be kept safe at all.
+    pub guarded: bool,
+}
+
+impl<B: Bits> Threats<B> {
+    /// For games without check.
+    pub const IGNORED: Threats<B> = Threats {
+        allowed: B::ALL,
+        pinned: B::EMPTY,
+        pin_rays: B::EMPTY,
+        sensitive: B::EMPTY,
+        delicate: false,
+        in_check: false,
+        guarded: false,
+    };
+}
+
+impl<B: Bits> Board<B> {
+    /// The threats that the rules make the side to move respect.
+    #[inline(always)]
+    pub fn binding_threats(&self, tables: &Tables<B>) -> Threats<B> {
+        if tables.checkmate { self.threats(tables) } else { Threats::IGNORED }
+    }
+
+    #[inline(always)]
+    pub fn threats(&self, tables: &Tables<B>) -> Threats<B> {
+        let (king, them, terrain) = (self.kings[self.turn], self.side(!self.turn), &self.terrain);
+        let mut threats = Threats { guarded: true, ..Threats::IGNORED };
+        if terrain.present && terrain.forts.has(king) {
+            return threats;
+        }
+        let view = self.view(tables, self.occupied());
+        for checker in self.leaping_attackers(&view, king, !self.turn, them).squares() {
+            threats.allowed &= B::only(checker) | terrain.forts;
+            threats.in_check = true;
+        }
+        for sniper in (self.snipers(tables, king) & them).squares() {
+            let between = tables.geometry.between(king, sniper);
+            let blockers = between & view.blockers();
+            match blockers.count() {
+                0 => {
+                    threats.allowed &= between | B::only(sniper);
+                    threats.in_check = true;
+                }
+                1 if (blockers & (them | terrain.water)).is_empty() => {
+                    threats.pinned |= blockers;
+                    threats.pin_rays |= between | B::only(sniper);
+                }
+                _ => {}
+            }
+        }
+        if tables.has_irregular_attacks {
+            for from in self.irregular_candidates(tables, king, !self.turn, them).squares() {
+                let piece = &tables.pieces[self.at(from)];
+                let reach = &piece.reach[from.index()];
+                if !reach.any_capture.has(king) {
+                    continue;
+                }
+                threats.delicate = true;
+                threats.sensitive |= reach.watched | terrain.forts;
+                if self.attacks(&view, from, king) {
+                    // A hopper's check is also met by moving its screen to any square at all.
+                    if !piece.hops {
+                        threats.allowed &= reach.watched | terrain.forts | B::only(from);
+                    }
+                    threats.sensitive = B::ALL;
+                    threats.in_check = true;
+                }
+            }
+        }
+        // Entering or leaving a fort can stop or free a knight.
+        if terrain.present && (threats.in_check || (tables.geometry.around[king].knight_leaps & them).any()) {
+            threats.delicate = true;
+            threats.sensitive |= terrain.forts;
+        }
+        threats
+    }
+
+    /// Whether a move other than castling leaves the mover's king unattacked.
+    pub fn is_safe(&self, tables: &Tables<B>, mv: Move) -> bool {
+        tuned!(tables.cpu, {
+            let (from, to) = (mv.from(), mv.to());
+            let (mut king, mut them) = (self.kings[self.turn], self.side(!self.turn));
+            let mut view = self.view(tables, self.occupied());
+            let worked;
+            if mv.is_work() {
+                worked = self.terrain.after(&tables.geometry, mv.action(), to);
+                view = View { terrain: &worked, ..view };
+            } else {
+                view.occupied = view.occupied & !B::only(from) | B::only(to);
+                them &= !B::only(to);
+                king = if from == king { to } else { king };
+            }
+            if let (Action::EnPassant, Some(en_passant)) = (mv.action(), self.en_passant) {
+                view.occupied.toggle(en_passant.victim);
+                them.toggle(en_passant.victim);
+            }
+            !self.is_attacked(&view, king, !self.turn, them)
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Chooses between the tuned and the portable machine code at run time.
+
+/// The instruction set that hot code runs with.
+#[derive(Clone, Copy)]
+pub(crate) struct Cpu {
+    #[cfg(target_arch = "x86_64")]
+    tuned: Option<pulp::x86::V3>,
+}
+
+impl Cpu {
+    /// The best that this processor has (AVX2, BMI2, LZCNT, POPCNT), unless `portable` is set.
+    pub fn new(portable: bool) -> Cpu {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = portable;
+        Cpu {
+            #[cfg(target_arch = "x86_64")]
+            tuned: pulp::x86::V3::try_new().filter(|_| !portable),
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        fn portable<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        if let Some(tuned) = self.tuned {
+            return tuned.vectorize(work);
+        }
+        portable(work)
+    }
+}
+
+/// Compiles `body` once for each instruction set and runs the chosen one.
+///
+/// Only inlined code inherits the instruction set, so every hot function is either
+/// `#[inline(always)]` or enters this macro itself.
+macro_rules! tuned {
+    ($cpu:expr, $body:expr) => {{
+        let cpu = $cpu;
+        cpu.run(
+            #[inline(always)]
+            move || $body,
+        )
+    }};
+}
+
+pub(crate) use tuned;

@@ -1,0 +1,114 @@
+//! The part of the evaluation that is updated move by move.
+
+use super::weights::{Phased, Weights};
+use crate::bits::Bits;
+use crate::board::{Board, Undo};
+use crate::moves::Action;
+use crate::rules::spec::Hands;
+use crate::tables::Tables;
+use crate::{ByColor, Color, Move, Piece, Square};
+
+/// The sums that depend on where one king stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct AroundKing {
+    pub pressure: i32,
+    pub remoteness: i32,
+    pub shelter: i32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Accumulator {
+    /// Material and placement, for White.
+    pub score: Phased,
+    pub phase: ByColor<i32>,
+    pub pressure_in_hand: ByColor<i32>,
+    pub kings: ByColor<AroundKing>,
+    pub pawn_key: u64,
+}
+
+/// A board with the tables to evaluate it by.
+pub(crate) struct Context<'a, B> {
+    pub board: &'a Board<B>,
+    pub tables: &'a Tables<B>,
+    pub weights: &'a Weights,
+}
+
+impl Accumulator {
+    pub fn fresh<B: Bits>(context: &Context<'_, B>) -> Accumulator {
+        let (board, mut sums) = (context.board, Accumulator::default());
+        for square in board.occupied().squares() {
+            sums.add(context, board.at(square), square, 1);
+        }
+        for piece in context.tables.definition.all_pieces() {
+            sums.add_to_hand(context.weights, piece, i32::from(board.hands[piece]));
+        }
+        sums
+    }
+
+    /// Brings the sums from before `mv` up to date with the board after it.
+    #[inline(always)]
+    pub fn update<B: Bits>(&mut self, context: &Context<'_, B>, mv: Move, undo: &Undo) {
+        let Context { board, tables, weights } = *context;
+        if !mv.is_simple() {
+            match mv.action() {
+                Action::Drop => {
+                    self.add_to_hand(weights, undo.mover, -1);
+                    return self.add(context, undo.mover, mv.to(), 1);
+                }
+                Action::Castle => return *self = Accumulator::fresh(context),
+                _ if mv.is_work() => return,
+                _ => {}
+            }
+        }
+        self.add(context, undo.mover, mv.from(), -1);
+        self.add(context, board.at(mv.to()), mv.to(), 1);
+        if undo.victim != Piece::NONE {
+            self.add(context, undo.victim, undo.victim_square, -1);
+            if tables.hands == Hands::Captor {
+                self.add_to_hand(weights, undo.victim_in_hand(tables), 1);
+            }
+        }
+        if undo.mover.kind() == tables.king {
+            self.kings[undo.mover.color()] = around_king(context, undo.mover.color());
+        }
+    }
+
+    #[inline(always)]
+    fn add<B: Bits>(&mut self, context: &Context<'_, B>, piece: Piece, square: Square, count: i32) {
+        let Context { board, tables, weights } = *context;
+        let (color, kind, value) = (piece.color(), &weights.kinds[piece.kind()], weights.on_board[piece.kind()]);
+        self.score += (weights.placement(piece, square) + Phased::new(value, value)) * (count * color.sign());
+        self.phase[color] += count * kind.phase;
+        let to_enemy = kind.by_distance[tables.geometry.distance(square, board.kings[!color]) % 32];
+        self.kings[!color].pressure += count * i32::from(to_enemy.pressure);
+        self.kings[!color].remoteness += count * i32::from(to_enemy.remoteness);
+        let to_own = kind.by_distance[tables.geometry.distance(square, board.kings[color]) % 32];
+        self.kings[color].shelter += count * i32::from(to_own.shelter);
+        self.pawn_key ^= if tables.pieces[piece].pawn { tables.zobrist.piece(piece, square) } else { 0 };
+    }
+
+    #[inline(always)]
+    fn add_to_hand(&mut self, weights: &Weights, piece: Piece, count: i32) {
+        let (color, kind, value) = (piece.color(), &weights.kinds[piece.kind()], weights.in_hand[piece.kind()]);
+        self.score += Phased::new(value, value) * (count * color.sign());
+        self.phase[color] += count * kind.phase;
+        self.pressure_in_hand[color] += count * kind.pressure_in_hand;
+    }
+}
+
+#[inline(always)]
+fn around_king<B: Bits>(context: &Context<'_, B>, color: Color) -> AroundKing {
+    let Context { board, tables, weights } = *context;
+    let (king, mut sums) = (board.kings[color], AroundKing::default());
+    let proximity =
+        |square| weights.kinds[board.at(square).kind()].by_distance[tables.geometry.distance(square, king) % 32];
+    for square in board.side(!color).squares() {
+        let enemy = proximity(square);
+        sums.pressure += i32::from(enemy.pressure);
+        sums.remoteness += i32::from(enemy.remoteness);
+    }
+    for square in (board.side(color) & tables.geometry.within_a_leap[king]).squares() {
+        sums.shelter += i32::from(proximity(square).shelter);
+    }
+    sums
+}

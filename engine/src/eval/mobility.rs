@@ -1,0 +1,45 @@
+//! How many squares a piece can expect to reach on a partly filled board.
+
+use crate::rules::betza::{Gait, Movement, lame_path};
+use crate::{Color, Shape, Square};
+
+/// The chance that a square is empty in a middlegame.
+const OPEN: f64 = 0.7;
+
+/// The chance of reaching each destination of one movement.
+fn chances(shape: &Shape, movement: &Movement, color: Color, from: Square, mut note: impl FnMut(Square, f64)) {
+    let turned = |&(dx, dy): &(i32, i32)| (dx * color.sign(), dy * color.sign());
+    for offset in movement.offsets.iter().map(turned) {
+        let path_open = lame_path(offset).filter(|_| movement.gait == Gait::Lame).fold(1.0, |chance, _| chance * OPEN);
+        // The chances that none, and that exactly one, of the squares passed so far are occupied.
+        let (mut clear, mut screened, mut just_screened) = (1.0, 0.0, 0.0);
+        for square in shape.ray(from, offset).take(movement.range) {
+            clear *= path_open;
+            match movement.gait {
+                Gait::Plain | Gait::Lame => note(square, clear),
+                Gait::Hop => note(square, screened),
+                Gait::Grasshop => note(square, just_screened),
+                Gait::TwoLeg => {
+                    let ends = movement.offsets.iter().filter_map(|second| shape.step(square, turned(second)));
+                    ends.filter(|&end| end != from).for_each(|end| note(end, OPEN));
+                }
+            }
+            just_screened = clear * (1.0 - OPEN);
+            screened = screened * OPEN + just_screened;
+            clear *= OPEN;
+        }
+    }
+}
+
+/// Expected destinations from a square. The power to capture counts twice as much as the power to move.
+pub(super) fn expected(shape: &Shape, movements: &[Movement], color: Color, from: Square) -> f64 {
+    let mut best = vec![(0.0_f64, 0.0_f64); shape.frame()];
+    for movement in movements.iter().filter(|movement| !movement.initial) {
+        chances(shape, movement, color, from, |to, chance| {
+            let (moves, captures) = &mut best[to.index()];
+            *moves = moves.max(if movement.moves { chance } else { 0.0 });
+            *captures = captures.max(if movement.captures { chance } else { 0.0 });
+        });
+    }
+    best.iter().map(|(moves, captures)| (moves + 2.0 * captures) / 3.0).sum()
+}

@@ -1,0 +1,119 @@
+//! Static evaluation. Every term follows from the rules, so any game plays sensibly at once.
+
+mod accumulator;
+mod endgame;
+mod mobility;
+mod pawns;
+mod values;
+mod weights;
+
+use crate::Color;
+use crate::bits::Bits;
+use crate::cpu::tuned;
+use crate::tables::classes::Class;
+pub(crate) use accumulator::{Accumulator, Context};
+pub(crate) use pawns::PawnCache;
+pub use values::PieceValues;
+use weights::Phased;
+pub(crate) use weights::Weights;
+
+/// Static scores stay below this, clear of the mate scores.
+pub(crate) const MAX_EVALUATION: i32 = 25_000;
+
+const TEMPO: i32 = 12;
+const BISHOP_PAIR: Phased = Phased::new(30, 50);
+const BRIDGE: i32 = 2;
+
+/// Shelter beyond this adds no safety.
+const FULL_SHELTER: i32 = 24;
+
+impl<B: Bits> Context<'_, B> {
+    /// The score for the side to move.
+    #[inline(always)]
+    pub fn evaluate(&self, sums: &Accumulator, pawns: &mut PawnCache) -> i32 {
+        tuned!(self.tables.cpu, {
+            let Context { board, tables, weights } = *self;
+            let mut score = sums.score + pawns.score(self, sums.pawn_key);
+            for color in Color::BOTH {
+                score += self.side_terms(sums, color) * color.sign();
+            }
+            let full = weights.full_phase;
+            let phase = (5 * (sums.phase[Color::White] + sums.phase[Color::Black]) / 4).min(full) * 256 / full;
+            let white = (score.middle * phase + score.end * (256 - phase)) / 256;
+            let strong = if white >= 0 { Color::White } else { Color::Black };
+            let mut lead = endgame::adjusted(self, sums, strong, white.abs()).min(MAX_EVALUATION - TEMPO);
+            // A lead that makes no progress fades toward the draw that the move count will bring.
+            let allowed_plies = 2 * i32::from(tables.definition.spec.move_rule);
+            if board.clock > 16 && allowed_plies > 0 {
+                lead -= lead.min(1000) * i32::from(board.clock - 16).min(allowed_plies) / (2 * allowed_plies);
+            }
+            TEMPO + if strong == board.turn { lead } else { -lead }
+        })
+    }
+
+    /// One side's mobility, bishop pair and attack on the other king.
+    #[inline(always)]
+    fn side_terms(&self, sums: &Accumulator, color: Color) -> Phased {
+        let Context { board, tables, weights } = *self;
+        let (geometry, ours) = (&tables.geometry, board.side(color));
+        let king_zone = geometry.around[board.kings[!color]].king_steps;
+        // Sliders see through their own kind, so that a battery is not counted as cramped.
+        let blockers = board.occupied() | board.terrain.water;
+        let (mut mobility, mut zone_attacks) = (0, 0);
+        for (line, class) in [Class::Rook, Class::Bishop].into_iter().enumerate() {
+            let sliders = ours & board.class(class);
+            for from in sliders.squares() {
+                let attacks = match class {
+                    Class::Rook => geometry.rook_attacks(from, blockers ^ sliders),
+                    _ => geometry.bishop_attacks(from, blockers ^ sliders),
+                };
+                let reach = (attacks & !ours).count() as i32 - weights.usual_reach[line];
+                mobility += reach * weights.kinds[board.at(from).kind()].mobility[line];
+                zone_attacks += (attacks & king_zone).count() as i32;
+            }
+        }
+        let steady = mobility / 16 - sums.kings[!color].remoteness;
+        let danger = self.king_danger(sums, !color, zone_attacks);
+        let mut terms = Phased::new(steady + danger, steady + danger / 8);
+        if weights
+            .bishop
+            .is_some_and(|bishop| board.counts[bishop.of(color)] > 1 && board.has_pair(tables, bishop, color))
+        {
+            terms += BISHOP_PAIR;
+        }
+        if board.terrain.present {
+            let bridged = BRIDGE * ((board.terrain.river ^ board.terrain.water) & ours).count() as i32;
+            terms += Phased::new(bridged, bridged);
+        }
+        terms
+    }
+
+    #[inline(always)]
+    fn king_danger(&self, sums: &Accumulator, color: Color, zone_attacks: i32) -> i32 {
+        let Context { board, tables, weights } = *self;
+        let (king, around) = (board.kings[color], &sums.kings[color]);
+        let exposure = (FULL_SHELTER - around.shelter - i32::from(weights.edge_shelter[king])).max(0);
+        let attack = (around.pressure + 7 * zone_attacks).min(200);
+        let mut danger = 3 * exposure + attack * (attack + 40 + 6 * exposure) / 160;
+        if weights.has_hands {
+            let in_hand = sums.pressure_in_hand[!color].min(80);
+            danger = 2 * danger + 6 * exposure + in_hand * (attack + 6 * exposure) / 24;
+        }
+        let forts = board.terrain.forts;
+        if board.terrain.present && forts.any() {
+            let engineers = board.of_kinds(&tables.engineer_kinds) & board.side(!color);
+            let beside = tables.geometry.around[king].king_steps;
+            let secure = (engineers & beside).is_empty();
+            // A fort takes three moves to build and enter, and each of them has to show a gain.
+            let quarters_left = match () {
+                _ if !secure => 4,
+                _ if forts.has(king) => 1,
+                _ if (forts & beside & !board.occupied()).any() => 2,
+                _ if (forts & beside & board.side(color)).any() => 3,
+                _ => 4,
+            };
+            danger = 3 * exposure + (danger - 3 * exposure) * quarters_left / 4;
+        }
+        danger
+    }
+}

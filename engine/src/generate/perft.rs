@@ -1,0 +1,35 @@
+//! Counts the leaves of the move tree.
+
+use super::Count;
+use crate::Move;
+use crate::bits::Bits;
+use crate::board::Board;
+use crate::cpu::tuned;
+use crate::tables::Tables;
+
+impl<B: Bits> Board<B> {
+    /// `lists` has one spare list for each ply. Unless `bulk` is set, the last ply's moves are written out too.
+    pub fn perft(&mut self, tables: &Tables<B>, lists: &mut [Vec<Move>], bulk: bool) -> u64 {
+        tuned!(tables.cpu, {
+            let Some((moves, deeper)) = lists.split_first_mut() else { return 1 };
+            moves.clear();
+            self.generate_legal(tables, moves);
+            if deeper.is_empty() {
+                return moves.len() as u64;
+            }
+            let mut leaves = 0;
+            for &mv in moves.iter() {
+                let undo = self.make(tables, mv);
+                if bulk && deeper.len() == 1 {
+                    let mut count = Count(0);
+                    self.generate_legal(tables, &mut count);
+                    leaves += u64::from(count.0);
+                } else {
+                    leaves += self.perft(tables, deeper, bulk);
+                }
+                self.unmake(tables, mv, &undo);
+            }
+            leaves
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! The moves of one piece at a time, from its own tables.
+
+use super::{Generator, Sink};
+use crate::bits::Bits;
+use crate::board::Targets;
+use crate::moves::Action;
+use crate::{Move, Square};
+
+impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B, S, NOISY, QUIET> {
+    /// Any piece but the king.
+    #[inline(always)]
+    pub(super) fn piece(&mut self, from: Square) {
+        let (board, tables, threats) = (self.board, self.tables, self.threats);
+        let piece = &tables.pieces[board.at(from)];
+        let with_moves = QUIET || piece.pawn;
+        if !with_moves && (piece.reach[from.index()].any_capture & self.victims).is_empty() {
+            return;
+        }
+        let wanted = if with_moves { self.empty | self.victims } else { self.victims };
+        let mut targets = board.view(tables, self.occupied).targets(piece, from, &board.moved, wanted, with_moves);
+        if piece.pawn
+            && let Some(en_passant) = board.en_passant
+            && (targets.captures & self.empty).has(en_passant.target)
+        {
+            // A pawn that goes to the en passant square captures, even if it could also just move there.
+            targets.moves &= !B::only(en_passant.target);
+            targets.initial_moves &= !B::only(en_passant.target);
+            let mv = Move::new(Action::EnPassant, from, en_passant.target);
+            if NOISY && (!threats.guarded || board.is_safe(tables, mv)) {
+                self.sink.one(mv);
+            }
+        }
+        let mut allowed = threats.allowed;
+        if threats.pinned.has(from) {
+            allowed &= threats.pin_rays & tables.geometry.ray_through(board.kings[self.us], from);
+        }
+        let mut targets = self.available(targets, allowed, with_moves);
+        if threats.delicate {
+            let doubtful = if threats.sensitive.has(from) { B::ALL } else { threats.sensitive };
+            for to in (targets.all() & doubtful).squares() {
+                if !board.is_safe(tables, Move::new(Action::Plain, from, to)) {
+                    targets.remove(B::only(to));
+                }
+            }
+        }
+        if piece.pawn {
+            let promoting = targets.all() & tables.promotion_zone[self.us];
+            if NOISY && promoting.any() {
+                self.promotions(from, promoting, &targets);
+            }
+            targets.remove(tables.forced_promotion[self.us]);
+        }
+        self.emit(from, &targets);
+    }
+
+    #[inline(always)]
+    pub(super) fn king(&mut self) {
+        let (board, tables) = (self.board, self.tables);
+        let from = board.kings[self.us];
+        let wanted = if QUIET { self.empty | self.victims } else { self.victims };
+        let piece = &tables.pieces[board.at(from)];
+        if !QUIET && (piece.reach[from.index()].any_capture & wanted).is_empty() {
+            return;
+        }
+        let targets = board.view(tables, self.occupied).targets(piece, from, &board.moved, wanted, QUIET);
+        let mut targets = self.available(targets, B::ALL, QUIET);
+        if self.threats.guarded {
+            let (view, them) = (board.view(tables, self.occupied ^ B::only(from)), board.side(!self.us));
+            let mut attacked = B::EMPTY;
+            for to in targets.all().squares() {
+                if board.is_attacked(&view, to, !self.us, them) {
+                    attacked |= B::only(to);
+                }
+            }
+            targets.remove(attacked);
+        }
+        self.emit(from, &targets);
+    }
+
+    /// Cuts targets down to the squares that have the right contents, each in one set only.
+    #[inline(always)]
+    fn available(&self, targets: Targets<B>, allowed: B, with_moves: bool) -> Targets<B> {
+        let empty = if with_moves { self.empty & allowed } else { B::EMPTY };
+        Targets {
+            moves: targets.moves & empty,
+            initial_moves: targets.initial_moves & !targets.moves & empty,
+            captures: targets.captures & self.victims & allowed,
+        }
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, from: Square, targets: &Targets<B>) {
+        if !QUIET {
+            return self.sink.moves(Action::Plain, from, targets.captures);
+        }
+        self.sink.moves(Action::Plain, from, targets.moves | targets.captures);
+        if targets.initial_moves.any() {
+            self.sink.moves(Action::Initial, from, targets.initial_moves);
+        }
+        if self.in_fort(from) {
+            for to in (targets.moves | targets.initial_moves).squares() {
+                let action = if targets.moves.has(to) { Action::Plain } else { Action::Initial };
+                self.sink.one(Move::new(action, from, to).razing());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn in_fort(&self, square: Square) -> bool {
+        self.board.terrain.present && self.board.terrain.forts.has(square)
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self, from: Square, promoting: B, targets: &Targets<B>) {
+        let definition = &self.tables.definition;
+        for &kind in &definition.promotions[self.us] {
+            let count = self.board.counts[kind.of(self.us)];
+            if definition.of(kind).promotion_limit.is_some_and(|limit| count >= u16::from(limit)) {
+                continue;
+            }
+            for to in promoting.squares() {
+                let mv = Move::new(Action::Plain, from, to).placing(kind);
+                self.sink.one(mv);
+                if self.in_fort(from) && !targets.captures.has(to) {
+                    self.sink.one(mv.razing());
+                }
+            }
+        }
+    }
+}
+
+impl<B: Bits> Targets<B> {
+    #[inline(always)]
+    fn all(&self) -> B {
+        self.moves | self.initial_moves | self.captures
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, squares: B) {
+        self.moves &= !squares;
+        self.initial_moves &= !squares;
+        self.captures &= !squares;
+    }
+}

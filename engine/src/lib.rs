@@ -1,0 +1,50 @@
+//! Rules, positions, move generation, search and notation for chess variants.
+//!
+//! A game is data: [`Rules`] loads a built-in, a TOML file or a section of a Fairy-Stockfish
+//! `variants.ini`, and compiles it to tables. One generator and one search then serve every game.
+//!
+//! ```
+//! use pawnbroker_engine::{Game, Limits, Rules, Searcher};
+//!
+//! let rules = Rules::load("chess1010")?;
+//! let mut game = Game::new(rules.start());
+//! let analysis = Searcher::for_budget(&rules, 2000).search(&game, &Limits::nodes(2000));
+//! game.play(analysis.lines[0].moves[0]);
+//! assert!(game.outcome().is_none());
+//! # Ok::<(), pawnbroker_engine::RulesError>(())
+//! ```
+
+mod bits;
+mod board;
+mod bughouse;
+mod color;
+mod cpu;
+mod eval;
+mod game;
+mod generate;
+mod moves;
+mod notation;
+mod piece;
+mod position;
+mod rules;
+mod search;
+mod setup;
+mod square;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod text;
+mod width;
+
+pub use bughouse::Bughouse;
+pub use color::{ByColor, Color};
+pub use eval::PieceValues;
+pub use game::{Game, Outcome, Termination};
+pub use moves::Move;
+pub use piece::{Kind, Piece};
+pub use position::{MoveError, Position, PositionError};
+pub use rules::{Claim, ClaimTest, Hands, Published, Rules, RulesError};
+pub use search::{Analysis, Limits, Line, Score, Searcher};
+pub use setup::Setup;
+pub use square::{Shape, Square};
+pub use text::Lines;

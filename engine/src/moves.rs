@@ -1,0 +1,109 @@
+//! A move in 32 bits.
+
+use crate::{Kind, Square};
+
+/// What a move does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Plain,
+    /// A quiet move that only an unmoved piece has, which may allow en passant.
+    Initial,
+    EnPassant,
+    Castle,
+    Drop,
+    Fort,
+    Raze,
+    Bridge,
+    Unbridge,
+}
+
+/// A move. It has meaning only in the position that gave it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move(pub(crate) u32);
+
+const FROM: u32 = 9;
+const KIND: u32 = 18;
+const ACTION: u32 = 23;
+const RAZING: u32 = 1 << 27;
+
+impl Move {
+    pub(crate) const NONE: Move = Move(0);
+    pub(crate) const BITS: u32 = 28;
+
+    #[inline(always)]
+    pub(crate) fn new(action: Action, from: Square, to: Square) -> Move {
+        Move(u32::from(to.0) | u32::from(from.0) << FROM | (action as u32) << ACTION)
+    }
+
+    #[inline(always)]
+    pub(crate) fn drop(kind: Kind, to: Square) -> Move {
+        Move::new(Action::Drop, to, to).placing(kind)
+    }
+
+    /// The same move, ending with a piece of `kind` on the destination.
+    #[inline(always)]
+    pub(crate) fn placing(self, kind: Kind) -> Move {
+        Move(self.0 | (u32::from(kind.0) + 1) << KIND)
+    }
+
+    /// The same move, destroying the fort that it leaves.
+    #[inline(always)]
+    pub(crate) fn razing(self) -> Move {
+        Move(self.0 | RAZING)
+    }
+
+    /// The square left. For a drop or terrain work it is the destination.
+    #[inline(always)]
+    pub fn from(self) -> Square {
+        Square((self.0 >> FROM & 511) as u16)
+    }
+
+    /// The destination; for castling, the king's.
+    #[inline(always)]
+    pub fn to(self) -> Square {
+        Square((self.0 & 511) as u16)
+    }
+
+    /// The kind dropped or promoted to.
+    #[inline(always)]
+    pub(crate) fn placed(self) -> Option<Kind> {
+        ((self.0 >> KIND & 31) as u8).checked_sub(1).map(Kind)
+    }
+
+    #[inline(always)]
+    pub(crate) fn promotion(self) -> Option<Kind> {
+        self.placed().filter(|_| self.action() != Action::Drop)
+    }
+
+    #[inline(always)]
+    pub(crate) fn razes_origin(self) -> bool {
+        self.0 & RAZING != 0
+    }
+
+    /// Whether a piece just goes from one square to another, capturing or not.
+    #[inline(always)]
+    pub(crate) fn is_simple(self) -> bool {
+        self.0 >> KIND == 0
+    }
+
+    /// Whether the move only changes terrain.
+    #[inline(always)]
+    pub(crate) fn is_work(self) -> bool {
+        self.0 >> ACTION & 15 >= Action::Fort as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn action(self) -> Action {
+        match self.0 >> ACTION & 15 {
+            0 => Action::Plain,
+            1 => Action::Initial,
+            2 => Action::EnPassant,
+            3 => Action::Castle,
+            4 => Action::Drop,
+            5 => Action::Fort,
+            6 => Action::Raze,
+            7 => Action::Bridge,
+            _ => Action::Unbridge,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A picture of how a piece moves.
+
+use std::collections::HashMap;
+
+use crate::rules::betza::{Gait, Movement};
+use crate::rules::definition::KindDefinition;
+use crate::square::Offset;
+
+pub(crate) const LEGEND: &str = "* moves or captures   o moves   x captures   i initial move   \
+    ^ only beyond a screen   + moves, or captures beyond a screen   2 after two leaps";
+
+fn landings(movement: &Movement) -> Vec<Offset> {
+    let offsets = &movement.offsets;
+    match movement.gait {
+        Gait::TwoLeg => offsets.iter().flat_map(|a| offsets.iter().map(move |b| (a.0 + b.0, a.1 + b.1))).collect(),
+        gait => {
+            let first = if matches!(gait, Gait::Hop | Gait::Grasshop) { 2 } else { 1 };
+            offsets
+                .iter()
+                .flat_map(|&(dx, dy)| (first..=movement.range as i32).map(move |n| (n * dx, n * dy)))
+                .collect()
+        }
+    }
+}
+
+fn mark(movements: &[&Movement]) -> char {
+    let any = |test: &dyn Fn(&Movement) -> bool| movements.iter().any(|movement| test(movement));
+    let direct = |movement: &Movement| matches!(movement.gait, Gait::Plain | Gait::Lame) && !movement.initial;
+    let hops = any(&|m| matches!(m.gait, Gait::Hop | Gait::Grasshop));
+    match (any(&|m| direct(m) && m.moves), any(&|m| direct(m) && m.captures)) {
+        (true, true) => '*',
+        (true, false) if hops => '+',
+        (true, false) => 'o',
+        (false, true) => 'x',
+        _ if hops => '^',
+        _ if any(&|m| m.initial) => 'i',
+        _ => '2',
+    }
+}
+
+pub(crate) fn draw(kind: &KindDefinition, radius: usize) -> Vec<String> {
+    let mut reached: HashMap<Offset, Vec<&Movement>> = HashMap::new();
+    for movement in &kind.movements {
+        landings(movement).into_iter().for_each(|offset| reached.entry(offset).or_default().push(movement));
+    }
+    let span = -(radius as i32)..=radius as i32;
+    let cell = |offset: Offset| match reached.get(&offset) {
+        _ if offset == (0, 0) => kind.letter,
+        Some(movements) => mark(movements),
+        None => '.',
+    };
+    span.clone()
+        .rev()
+        .map(|dy| span.clone().map(|dx| cell((dx, dy)).to_string()).collect::<Vec<_>>().join(" "))
+        .collect()
+}

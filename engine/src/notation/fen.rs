@@ -1,0 +1,188 @@
+//! Reads and writes FEN.
+
+use std::fmt::Write;
+
+use super::placement::{Cell, Grid};
+use crate::piece::ByPiece;
+use crate::rules::definition::{CASTLING_LETTERS, Definition, cased, color_of};
+use crate::rules::spec::Hands;
+use crate::square::{file_letter, parse_file};
+use crate::text::quoted;
+use crate::{Color, Piece, Setup, Square};
+
+const HAND_ORDER: &str = "QCARBNP";
+
+/// Whether a text with these piece letters uses the game's `other_letters`: it has one that only they
+/// use, and none that only the game's own use.
+pub(crate) fn uses_other_letters(definition: &Definition, has: impl Fn(char) -> bool) -> bool {
+    let other = &definition.spec.other_letters;
+    other.keys().any(|&letter| definition.kind(letter).is_none() && has(letter))
+        && !other.values().any(|&letter| !other.contains_key(&letter) && has(letter))
+}
+
+pub(crate) fn own_letter(definition: &Definition, letter: char) -> char {
+    definition.spec.other_letters.get(&letter.to_ascii_uppercase()).map_or(letter, |&own| cased(own, color_of(letter)))
+}
+
+pub(crate) fn parse(definition: &Definition, fen: &str) -> Result<Setup, String> {
+    let shape = &definition.shape;
+    let (named, fields): (Vec<&str>, Vec<&str>) = fen.split_whitespace().partition(|field| field.contains('='));
+    let [placement, turn, rights, en_passant, ref counts @ ..] = fields[..] else {
+        return Err(format!("a FEN has four to six fields, not {}", fields.len()));
+    };
+    if let Some(extra) = counts.get(2) {
+        return Err(format!("{} follows the sixth field", quoted(extra)));
+    }
+    let grid = Grid::parse(placement, Some(shape.ranks()))?;
+    if grid.shape().files() != shape.files() {
+        return Err(format!("the board has {} files, and this game has {}", grid.shape().files(), shape.files()));
+    }
+    if grid.shape() != *shape {
+        return Err("the missing squares (`*`) are not this game's".into());
+    }
+    let square = |name: &str, role: &str| {
+        shape.parse(name).ok_or_else(|| format!("{role} {} is not a square of this board", quoted(name)))
+    };
+    let mut setup = Setup {
+        cells: vec![None; shape.frame()],
+        hands: ByPiece::default(),
+        turn: match turn {
+            "w" | "W" => Color::White,
+            "b" | "B" => Color::Black,
+            _ => return Err(format!("the side to move is `w` or `b`, not {}", quoted(turn))),
+        },
+        rights: rights
+            .chars()
+            .filter(|_| rights != "-")
+            .try_fold(0, |all, c| right(definition, c).map(|right| all | right))?,
+        en_passant: (en_passant != "-").then(|| square(en_passant, "the en passant square")).transpose()?,
+        clock: count(counts.first(), "halfmove clock")?.unwrap_or(0),
+        move_number: count::<u32>(counts.get(1), "move number")?.unwrap_or(1).max(1),
+        promoted: Vec::new(),
+        moved: Vec::new(),
+        forts: Vec::new(),
+        river: Vec::new(),
+        bridges: Vec::new(),
+    };
+    place_pieces(
+        definition,
+        &grid,
+        uses_other_letters(definition, |letter| Grid::has_letter(placement, letter)),
+        &mut setup,
+    )?;
+    for (name, squares) in named.into_iter().filter_map(|field| field.split_once('=')) {
+        let list = match name {
+            "moved" => &mut setup.moved,
+            "forts" => &mut setup.forts,
+            "river" => &mut setup.river,
+            "bridges" => &mut setup.bridges,
+            _ => return Err(format!("the field {} is none of moved, forts, river and bridges", quoted(name))),
+        };
+        for text in squares.split(',').filter(|text| !text.is_empty()) {
+            list.push(square(text, &format!("in {name}=,"))?);
+        }
+        list.sort_unstable();
+        list.dedup();
+    }
+    Ok(setup)
+}
+
+fn place_pieces(definition: &Definition, grid: &Grid, other_letters: bool, setup: &mut Setup) -> Result<(), String> {
+    let piece = |letter: char| -> Result<Piece, String> {
+        let letter = if other_letters { own_letter(definition, letter) } else { letter };
+        Ok(definition.known_kind(letter)?.of(color_of(letter)))
+    };
+    for square in definition.shape.squares() {
+        if let Cell::Piece { letter, promoted } = grid.cell(square) {
+            setup.cells[square.index()] = Some(piece(letter)?);
+            setup.promoted.extend((promoted && definition.demoted.is_some()).then_some(square));
+        }
+    }
+    // XBoard lists the lost pieces that a pawn may become; the board already tells which they are.
+    let lists_losses = definition.spec.hands == Hands::None && !definition.spec.promotion.limits.is_empty();
+    for letter in grid.hands.chars() {
+        let piece = piece(letter)?;
+        if !lists_losses {
+            setup.add_to_hand(piece);
+        }
+    }
+    Ok(())
+}
+
+fn count<T: std::str::FromStr>(field: Option<&&str>, name: &str) -> Result<Option<T>, String> {
+    field
+        .map(|text| text.parse().map_err(|_| format!("the {name} {} is not a count in range", quoted(text))))
+        .transpose()
+}
+
+/// The bit of one castling right, given as `KQkq` or as the rook's file.
+fn right(definition: &Definition, letter: char) -> Result<u8, String> {
+    let by_file = |right: usize| {
+        definition.castlings[right].is_some_and(|castling| {
+            castling.rook.color() == color_of(letter)
+                && parse_file(letter.to_ascii_lowercase()) == Some(definition.shape.file(castling.rook_from))
+        })
+    };
+    let index = CASTLING_LETTERS.iter().position(|&c| c == letter).or_else(|| (0..4).find(|&right| by_file(right)));
+    index
+        .map(|index| 1 << index)
+        .ok_or_else(|| format!("{} is not a castling right of this game", quoted(&letter.to_string())))
+}
+
+fn push_run(fen: &mut String, run: &mut u8) {
+    fen.extend((*run >= 10).then(|| char::from(b'0' + *run / 10)));
+    fen.extend((*run > 0).then(|| char::from(b'0' + *run % 10)));
+    *run = 0;
+}
+
+pub(crate) fn write(definition: &Definition, setup: &Setup) -> String {
+    let shape = &definition.shape;
+    let mut fen = String::with_capacity(shape.frame() + 32);
+    for rank in (0..shape.ranks()).rev() {
+        let mut run = 0;
+        for square in (0..shape.files()).map(|file| shape.square(file, rank)) {
+            let letter =
+                square.map_or(Some('*'), |square| setup.piece_at(square).map(|piece| definition.letter(piece)));
+            let Some(letter) = letter else {
+                run += 1;
+                continue;
+            };
+            push_run(&mut fen, &mut run);
+            fen.push(letter);
+            fen.extend(square.filter(|square| setup.promoted.contains(square)).map(|_| '~'));
+        }
+        push_run(&mut fen, &mut run);
+        fen.extend((rank > 0).then_some('/'));
+    }
+    if definition.spec.hands != Hands::None {
+        let mut pieces: Vec<Piece> = definition.all_pieces().filter(|&piece| setup.hands[piece] > 0).collect();
+        let place = |piece: &Piece| HAND_ORDER.find(definition.of(piece.kind()).letter).unwrap_or(HAND_ORDER.len());
+        pieces.sort_by_key(|piece| (piece.color() == Color::Black, place(piece)));
+        fen.push('[');
+        fen.extend(
+            pieces.into_iter().flat_map(|piece| std::iter::repeat_n(definition.letter(piece), setup.in_hand(piece))),
+        );
+        fen.push(']');
+    }
+    fen += if setup.turn == Color::White { " w " } else { " b " };
+    fen.extend((0..4).filter(|right| setup.rights >> right & 1 != 0).map(|right| CASTLING_LETTERS[right]));
+    fen += if setup.rights == 0 { "- " } else { " " };
+    // Writing to a string cannot fail.
+    let push_square = |fen: &mut String, square: Square| {
+        let _ = write!(fen, "{}{}", file_letter(shape.file(square)), shape.rank(square) + 1);
+    };
+    match setup.en_passant {
+        Some(square) => push_square(&mut fen, square),
+        None => fen.push('-'),
+    }
+    let _ = write!(fen, " {} {}", setup.clock, setup.move_number);
+    for (name, squares) in
+        [(" moved=", &setup.moved), (" forts=", &setup.forts), (" river=", &setup.river), (" bridges=", &setup.bridges)]
+    {
+        for (index, &square) in squares.iter().enumerate() {
+            fen += if index == 0 { name } else { "," };
+            push_square(&mut fen, square);
+        }
+    }
+    fen
+}

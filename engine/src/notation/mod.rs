@@ -1,0 +1,7 @@
+//! Positions, moves and pieces as text.
+
+pub(crate) mod coordinate;
+pub(crate) mod diagram;
+pub(crate) mod fen;
+pub(crate) mod placement;
+pub(crate) mod san;

@@ -1,0 +1,228 @@
+//! A legal position of any game.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::bits::{Bits, Wide};
+use crate::board::Board;
+use crate::moves::Action;
+use crate::notation::{coordinate, fen, placement::Grid, san};
+use crate::rules::spec::Hands;
+use crate::tables::Tables;
+use crate::text::quoted;
+use crate::width::{ByWidth, at_width, map_width};
+use crate::{Color, Kind, Move, Piece, Rules, Setup, Square};
+
+/// Why a FEN or a [`Setup`] is not a legal position.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct PositionError(pub(crate) String);
+
+/// Why a text is not a legal move.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct MoveError(pub(crate) String);
+
+#[derive(Clone)]
+pub(crate) struct State<B> {
+    pub board: Box<Board<B>>,
+    pub tables: Arc<Tables<B>>,
+}
+
+/// A legal position.
+///
+/// ```
+/// use pawnbroker_engine::Rules;
+///
+/// let mut position = Rules::load("grand")?.start();
+/// position.play(position.parse_move("e5")?);
+/// assert_eq!(position.legal_moves().len(), 65);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Position {
+    rules: Rules,
+    pub(crate) state: ByWidth<State<u64>, State<u128>, State<Wide>>,
+    move_number: u32,
+}
+
+impl Position {
+    /// Checks a setup that came from a position of these rules.
+    pub fn from_setup(rules: &Rules, setup: &Setup) -> Result<Position, PositionError> {
+        let state = map_width!(&rules.tables, |tables| State {
+            board: Box::new(Board::from_setup(tables, setup).map_err(PositionError)?),
+            tables: Arc::clone(tables),
+        });
+        Ok(Position { rules: rules.clone(), state, move_number: setup.move_number })
+    }
+
+    /// Reads a FEN of four to six fields, and any named fields after them.
+    pub fn from_fen(rules: &Rules, text: &str) -> Result<Position, PositionError> {
+        let setup = fen::parse(&rules.definition, text).map_err(PositionError);
+        let position = setup.and_then(|setup| Position::from_setup(rules, &setup));
+        position.map_err(|cause| PositionError(format!("bad FEN {}: {cause}", quoted(text.trim()))))
+    }
+
+    /// A remark for the user, if [`Position::from_fen`] reads this FEN with another site's piece letters.
+    pub fn fen_remark(rules: &Rules, text: &str) -> Option<String> {
+        fen::uses_other_letters(&rules.definition, |letter| Grid::has_letter(text, letter))
+            .then(|| rules.other_letters_remark())
+    }
+
+    /// The game that the position belongs to.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// An editable copy.
+    pub fn to_setup(&self) -> Setup {
+        at_width!(&self.state, |state| state.board.to_setup(&state.tables, self.move_number))
+    }
+
+    /// The position as a FEN.
+    pub fn fen(&self) -> String {
+        fen::write(&self.rules.definition, &self.to_setup())
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Color {
+        at_width!(&self.state, |state| state.board.turn)
+    }
+
+    /// The number of the move about to be made, from 1.
+    pub fn move_number(&self) -> u32 {
+        self.move_number
+    }
+
+    pub(crate) fn clock(&self) -> u16 {
+        at_width!(&self.state, |state| state.board.clock)
+    }
+
+    /// The Zobrist key.
+    pub fn key(&self) -> u64 {
+        at_width!(&self.state, |state| state.board.key)
+    }
+
+    /// The piece on a square.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        at_width!(&self.state, |state| state.board.at(square).some())
+    }
+
+    /// How many of a piece stand on the board.
+    pub fn count(&self, piece: Piece) -> usize {
+        at_width!(&self.state, |state| usize::from(state.board.counts[piece]))
+    }
+
+    /// How many of a piece its side holds in hand.
+    pub fn in_hand(&self, piece: Piece) -> usize {
+        at_width!(&self.state, |state| usize::from(state.board.hands[piece]))
+    }
+
+    /// Whether a side has bishops on both colours of square.
+    pub fn has_bishop_pair(&self, color: Color) -> bool {
+        self.rules
+            .bishop()
+            .is_some_and(|bishop| at_width!(&self.state, |state| state.board.has_pair(&state.tables, bishop, color)))
+    }
+
+    /// Every legal move. The draws by repetition and move count are a [`Game`](crate::Game)'s business.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        at_width!(&self.state, |state| state.board.legal_moves(&state.tables))
+    }
+
+    pub(crate) fn has_legal_move(&self) -> bool {
+        at_width!(&self.state, |state| state.board.has_legal_move(&state.tables))
+    }
+
+    /// Whether the side to move is in check. Never so in a game that is won by capturing the king.
+    pub fn in_check(&self) -> bool {
+        at_width!(&self.state, |state| state.tables.checkmate) && self.king_is_attacked()
+    }
+
+    /// Whether the king of the side to move is attacked, in any game.
+    pub fn king_is_attacked(&self) -> bool {
+        at_width!(&self.state, |state| state.board.king_is_attacked(&state.tables, state.board.turn))
+    }
+
+    pub(crate) fn is_checkmate(&self) -> bool {
+        self.in_check()
+            && !self.has_legal_move()
+            && !at_width!(&self.state, |state| state.board.may_wait_for_a_drop(&state.tables))
+    }
+
+    /// The squares of `by`'s pieces that attack, or defend, a square.
+    pub fn attackers(&self, square: Square, by: Color) -> Vec<Square> {
+        at_width!(&self.state, |State { board, tables }| {
+            board.attackers(&board.view(tables, board.occupied()), square, by, board.side(by)).squares().collect()
+        })
+    }
+
+    /// The piece that a legal move captures.
+    pub fn captured(&self, mv: Move) -> Option<Piece> {
+        at_width!(&self.state, |state| state.board.victim(mv).some())
+    }
+
+    /// Whether a legal move captures or promotes.
+    pub fn is_noisy(&self, mv: Move) -> bool {
+        at_width!(&self.state, |state| state.board.is_noisy(mv))
+    }
+
+    /// Whether a legal move takes one piece across the board, with no drop, castling or terrain work.
+    pub fn is_ordinary(&self, mv: Move) -> bool {
+        matches!(mv.action(), Action::Plain | Action::Initial | Action::EnPassant) && !mv.razes_origin()
+    }
+
+    /// Plays a move, which must be one of [`Position::legal_moves`].
+    pub fn play(&mut self, mv: Move) {
+        self.play_and_pass_on(mv);
+    }
+
+    /// Plays a move, and returns the kind that it gives a bughouse partner.
+    pub(crate) fn play_and_pass_on(&mut self, mv: Move) -> Option<Kind> {
+        self.move_number = self.move_number.saturating_add(u32::from(self.turn() == Color::Black));
+        at_width!(&mut self.state, |State { board, tables }| {
+            let undo = board.make(tables, mv);
+            undo.victim.some().filter(|_| tables.hands == Hands::Partner).map(|_| undo.victim_in_hand(tables).kind())
+        })
+    }
+
+    pub(crate) fn receive(&mut self, piece: Piece) {
+        at_width!(&mut self.state, |State { board, tables }| board.change_hand(tables, piece, 1));
+    }
+
+    /// Reads a legal move in coordinates or SAN.
+    pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
+        san::parse(self, text).map_err(|cause| MoveError(format!("bad move {}: {cause}", quoted(text))))
+    }
+
+    /// A legal move in SAN.
+    pub fn san(&self, mv: Move) -> String {
+        san::write(self, mv)
+    }
+
+    /// A legal move in coordinates.
+    pub fn coordinates(&self, mv: Move) -> String {
+        coordinate::write(&self.rules.definition, mv)
+    }
+
+    /// The number of move sequences of length `depth`, with the last ply counted in bulk.
+    pub fn perft(&self, depth: u8) -> u64 {
+        self.count_leaves(depth, true)
+    }
+
+    /// The same count as [`Position::perft`], with every move of the last ply written to a list.
+    pub fn perft_listing(&self, depth: u8) -> u64 {
+        self.count_leaves(depth, false)
+    }
+
+    fn count_leaves(&self, depth: u8, bulk: bool) -> u64 {
+        let mut lists = vec![Vec::new(); usize::from(depth)];
+        at_width!(&self.state, |state| state.board.clone().perft(&state.tables, &mut lists, bulk))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({}, {})", self.rules.name(), self.fen())
+    }
+}

@@ -1,0 +1,286 @@
+//! The rules of a game: loading, checking and compiling them.
+
+pub(crate) mod betza;
+mod builtin;
+pub(crate) mod definition;
+mod error;
+mod ini;
+mod load;
+mod published;
+pub(crate) mod spec;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::cpu::Cpu;
+use crate::notation::placement::Grid;
+use crate::text::quoted;
+use crate::width::{AnyTables, Width};
+use crate::{Color, Kind, Piece, Position, Setup, Shape, Square, notation};
+use definition::{Definition, cased};
+pub use error::RulesError;
+use error::{Origins, at};
+use load::Source;
+pub use published::{Claim, ClaimTest, Published};
+pub use spec::Hands;
+use spec::{PieceSpec, Spec};
+
+/// The rules of one game, compiled. Cloning is cheap.
+///
+/// Serialises to the complete rules in the rules-file format, with nothing left to inherit.
+#[derive(Clone)]
+pub struct Rules {
+    pub(crate) definition: Arc<Definition>,
+    pub(crate) tables: AnyTables,
+    start: Arc<Setup>,
+}
+
+impl Rules {
+    /// The names of the built-in games.
+    pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+        builtin::GAMES.iter().map(|game| game.0)
+    }
+
+    /// Loads a built-in game by name, a `.toml` file, or `FILE.ini:section`.
+    pub fn load(game: &str) -> Result<Rules, RulesError> {
+        let (spec, origins) = match ini::split_reference(game) {
+            Some((path, section)) => ini::load(Path::new(path), section)?,
+            None => Source::named(game, Path::new(""))?.resolve()?,
+        };
+        Rules::compile(spec, &origins)
+    }
+
+    /// Reads the text of a rules file.
+    pub fn from_toml(text: &str) -> Result<Rules, RulesError> {
+        let (spec, origins) = Source::text("rules", text).resolve()?;
+        Rules::compile(spec, &origins)
+    }
+
+    fn compile(spec: Spec, origins: &Origins) -> Result<Rules, RulesError> {
+        let definition = Arc::new(Definition::new(spec).map_err(|fault| origins.explain(fault))?);
+        let bad_start = |cause| origins.explain(at("start")(cause));
+        let start = notation::fen::parse(&definition, &definition.spec.start).map_err(bad_start)?;
+        let tables = AnyTables::new(&definition, Width::fitting(&definition.shape), Cpu::new(false));
+        let rules = Rules { definition, tables, start: Arc::new(start) };
+        Position::from_setup(&rules, &rules.start).map_err(|cause| bad_start(cause.0))?;
+        Ok(rules)
+    }
+
+    pub(crate) fn recompiled(&self, width: Width, cpu: Cpu) -> Rules {
+        Rules { tables: AnyTables::new(&self.definition, width, cpu), ..self.clone() }
+    }
+
+    /// The same rules, played without special processor instructions. Results are identical.
+    pub fn portable(&self) -> Rules {
+        self.recompiled(Width::fitting(self.shape()), Cpu::new(true))
+    }
+
+    /// The same game with one more kind of piece, which is neither in the array nor a promotion choice.
+    pub fn with_piece(&self, letter: char, betza: &str) -> Result<Rules, RulesError> {
+        if let Some(kind) = self.kind(letter) {
+            return Err(RulesError(format!("the letter {letter} is taken by the {}", self.piece_name(kind))));
+        }
+        let mut spec = self.definition.spec.clone();
+        let piece = PieceSpec { name: betza.into(), moves: Some(betza.into()), ..PieceSpec::default() };
+        spec.pieces.insert(letter.to_ascii_uppercase(), piece);
+        Rules::compile(spec, &Origins::default())
+    }
+
+    /// The same game with a class of units replaced: `guard-cavalry=mameluke` for both sides,
+    /// `white:light-cavalry=lancer` for one. All choices apply to the present array at once.
+    pub fn with_armies(&self, choices: &[impl AsRef<str>]) -> Result<Rules, RulesError> {
+        let mut spec = self.definition.spec.clone();
+        let mut swaps: Vec<(char, char)> = Vec::new();
+        for choice in choices.iter().map(AsRef::as_ref) {
+            let refuse = |cause| RulesError(format!("bad army {}: {cause}", quoted(choice)));
+            let (colors, old, new) = self.army_choice(&choice.to_lowercase()).map_err(refuse)?;
+            for &color in colors {
+                if swaps.iter().any(|swap| swap.0 == cased(old, color)) {
+                    return Err(refuse(format!("{color} has chosen for that class already")));
+                }
+                swaps.push((cased(old, color), cased(new, color)));
+            }
+        }
+        let (placement, rest) = spec.start.trim().split_once(char::is_whitespace).unwrap_or_default();
+        let swapped = |letter| swaps.iter().find(|swap| swap.0 == letter).map_or(letter, |swap| swap.1);
+        spec.start = format!("{} {rest}", placement.chars().map(swapped).collect::<String>());
+        if !Grid::has_letter(&spec.start, spec.unit.chars().next().unwrap_or(' ')) {
+            spec.unit.clear();
+        }
+        Rules::compile(spec, &Origins::default())
+    }
+
+    fn army_choice(&self, choice: &str) -> Result<(&'static [Color], char, char), String> {
+        let armies = &self.definition.spec.armies;
+        if armies.is_empty() {
+            return Err(format!("{} has no armies to choose from", self.name()));
+        }
+        let (colors, choice): (&[Color], _) = match choice.split_once(':') {
+            Some(("white", rest)) => (&[Color::White], rest),
+            Some(("black", rest)) => (&[Color::Black], rest),
+            _ => (&Color::BOTH, choice),
+        };
+        let (class, unit) = choice.split_once('=').ok_or("write CLASS=UNIT")?;
+        let listed = |names: Vec<&String>| names.into_iter().cloned().collect::<Vec<_>>().join(", ");
+        let class = armies.get(class).ok_or_else(|| format!("the classes are {}", listed(armies.keys().collect())))?;
+        let units = &class.units;
+        let unit = units.get(unit).ok_or_else(|| format!("that class has {}", listed(units.keys().collect())))?;
+        Ok((colors, class.replaces, *unit))
+    }
+
+    pub(crate) fn other_letters_remark(&self) -> String {
+        let meaning =
+            |(other, &own): (&char, &char)| Some(format!("{other} as the {}", self.piece_name(self.kind(own)?)));
+        let meanings: Vec<_> = self.definition.spec.other_letters.iter().filter_map(meaning).collect();
+        format!("reading {}", meanings.join(" and "))
+    }
+
+    /// The game's short name.
+    pub fn name(&self) -> &str {
+        &self.definition.spec.name
+    }
+
+    /// The game's full name.
+    pub fn title(&self) -> &str {
+        let spec = &self.definition.spec;
+        if spec.title.is_empty() { &spec.name } else { &spec.title }
+    }
+
+    /// Who invented the game; empty if the rules do not say.
+    pub fn inventor(&self) -> &str {
+        &self.definition.spec.inventor
+    }
+
+    /// The board.
+    pub fn shape(&self) -> &Shape {
+        &self.definition.shape
+    }
+
+    /// The start position.
+    pub fn start(&self) -> Position {
+        Position::from_setup(self, &self.start).expect("the start position was checked at loading")
+    }
+
+    /// How the game treats drops.
+    pub fn hands(&self) -> Hands {
+        self.definition.spec.hands
+    }
+
+    /// Every kind of piece, in the order of their letters.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> + Clone + use<> {
+        self.definition.all_kinds()
+    }
+
+    /// The kind with this letter, in either case.
+    pub fn kind(&self, letter: char) -> Option<Kind> {
+        self.definition.kind(letter)
+    }
+
+    /// The royal kind.
+    pub fn king(&self) -> Kind {
+        self.definition.king
+    }
+
+    /// The kind's letter, in upper case.
+    pub fn letter(&self, kind: Kind) -> char {
+        self.definition.of(kind).letter
+    }
+
+    /// The piece's letter in a FEN: upper case for White.
+    pub fn fen_letter(&self, piece: Piece) -> char {
+        self.definition.letter(piece)
+    }
+
+    /// The kind's name, or its moves if it has none.
+    pub fn piece_name(&self, kind: Kind) -> &str {
+        let name = &self.definition.spec.pieces[&self.letter(kind)].name;
+        if name.is_empty() { self.betza(kind) } else { name }
+    }
+
+    /// The kind's moves in Betza notation.
+    pub fn betza(&self, kind: Kind) -> &str {
+        self.definition.spec.pieces[&self.letter(kind)].moves.as_deref().unwrap_or_default()
+    }
+
+    /// A picture of White's moves with this kind, up to `radius` squares away. See the legend in
+    /// [`Rules::DIAGRAM_LEGEND`].
+    pub fn diagram(&self, kind: Kind, radius: usize) -> Vec<String> {
+        notation::diagram::draw(self.definition.of(kind), radius)
+    }
+
+    /// What the marks of [`Rules::diagram`] mean.
+    pub const DIAGRAM_LEGEND: &str = notation::diagram::LEGEND;
+
+    /// Whether the kind is a pawn: it promotes and resets the move count.
+    pub fn is_pawn(&self, kind: Kind) -> bool {
+        self.definition.of(kind).pawn
+    }
+
+    /// The kind that moves as a plain bishop, which has a bonus for a pair.
+    pub fn bishop(&self) -> Option<Kind> {
+        self.kinds().find(|&kind| kind != self.king() && self.definition.of(kind).is_bishop())
+    }
+
+    /// The squares of the king and the partner that castle by right number `index` of `KQkq`.
+    pub fn castling_squares(&self, index: usize) -> Option<(Square, Square)> {
+        self.definition.castlings.get(index)?.map(|castling| (castling.king_from, castling.rook_from))
+    }
+
+    /// Reads a piece and a value, such as `Q=10`.
+    pub fn piece_value(&self, text: &str) -> Result<(Kind, f64), RulesError> {
+        self.definition.piece_value(text).map_err(RulesError)
+    }
+
+    /// The piece and value that the rules file sets the scale of values with.
+    pub fn unit(&self) -> Option<(Kind, f64)> {
+        self.definition.piece_value(&self.definition.spec.unit).ok()
+    }
+
+    /// Values that others have published, for comparison.
+    pub fn published(&self) -> Option<&Published> {
+        self.definition.spec.published.as_ref()
+    }
+
+    /// Statements that others have published about the game.
+    pub fn claims(&self) -> &[Claim] {
+        &self.definition.spec.claims
+    }
+}
+
+impl PartialEq for Rules {
+    /// Whether the games are played alike, whatever they are called and whatever is said of them.
+    fn eq(&self, other: &Rules) -> bool {
+        let played = |rules: &Rules| {
+            let mut spec = rules.definition.spec.clone();
+            spec.pieces.values_mut().for_each(|piece| piece.name.clear());
+            [&mut spec.name, &mut spec.title, &mut spec.inventor, &mut spec.unit].into_iter().for_each(String::clear);
+            Spec { published: None, claims: Vec::new(), ..spec }
+        };
+        played(self) == played(other)
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rules").field(&self.name()).finish()
+    }
+}
+
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.definition.spec.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
+        let spec = Spec::deserialize(deserializer)?;
+        if spec.format != spec::FORMAT {
+            return Err(serde::de::Error::custom(format!("rules format {} is unknown", spec.format)));
+        }
+        Rules::compile(spec, &Origins::default()).map_err(serde::de::Error::custom)
+    }
+}

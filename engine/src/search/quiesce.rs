@@ -1,0 +1,73 @@
+//! Quiescence search: plays out the captures before a position is judged.
+
+use super::Search;
+use super::picker::{Picker, Stage};
+use super::score::{DECIDED, INFINITE, MAX_PLY};
+use super::table::Bound;
+use crate::Move;
+use crate::bits::Bits;
+use crate::cpu::tuned;
+
+impl<B: Bits> Search<'_, B> {
+    pub(super) fn quiesce(&mut self, mut alpha: i32, beta: i32, ply: usize) -> i32 {
+        tuned!(self.tables.cpu, {
+            let entry = self.table.probe(self.board.key);
+            let threats = self.board.threats(self.tables);
+            if self.is_drawn(&threats) || ply >= MAX_PLY {
+                return 0;
+            }
+            if beta - alpha == 1 && entry.settles(ply, beta) {
+                return entry.score(ply);
+            }
+            let standing = if threats.in_check { -INFINITE } else { self.evaluate(ply) };
+            if !threats.in_check && self.is_bare_and_stalemated(&threats) {
+                return self.score_without_moves(false, ply);
+            }
+            if standing >= beta {
+                return standing;
+            }
+            alpha = alpha.max(standing);
+            let (mut best, mut best_move) = (standing, Move::NONE);
+            let mut picker = Picker::new(entry.best_move(), !threats.in_check);
+            while let Some(mv) = picker.next(self, &threats, ply) {
+                if best > -DECIDED {
+                    if picker.stage > Stage::GoodNoisy {
+                        break;
+                    }
+                    let hoped = standing + self.weights.exchange[self.board.victim(mv).kind()] + self.margin(150);
+                    if !threats.in_check && hoped <= alpha && mv.placed().is_none() {
+                        best = best.max(hoped);
+                        continue;
+                    }
+                }
+                let slot = self.memory.slot(self.board.mover(self.tables, mv), mv);
+                let Some(undo) = self.make(mv, slot, ply) else { return 0 };
+                let score = -self.quiesce(-beta, -alpha, ply + 1);
+                self.unmake(mv, &undo);
+                if self.stopped {
+                    return 0;
+                }
+                best = best.max(score);
+                picker.skips_quiets |= best > -DECIDED;
+                if score > alpha {
+                    (alpha, best_move) = (score, mv);
+                    if score >= beta {
+                        break;
+                    }
+                }
+            }
+            if best == -INFINITE {
+                return self.score_without_moves(true, ply);
+            }
+            self.table.store(
+                self.board.key,
+                best_move,
+                best,
+                if best >= beta { Bound::Lower } else { Bound::Upper },
+                0,
+                ply,
+            );
+            best
+        })
+    }
+}

@@ -1,0 +1,125 @@
+//! A game's rules compiled to flat tables.
+
+pub(crate) mod classes;
+mod geometry;
+pub(crate) mod pieces;
+mod zobrist;
+
+use std::sync::Arc;
+
+use crate::bits::Bits;
+use crate::cpu::Cpu;
+use crate::piece::ByPiece;
+use crate::rules::definition::{Castling, Definition};
+use crate::rules::spec::{Goal, Hands};
+use crate::square::BySquare;
+use crate::{ByColor, Color, Kind, Move};
+use classes::Lanes;
+pub(crate) use geometry::Geometry;
+use pieces::PieceTable;
+pub(crate) use zobrist::Zobrist;
+
+#[derive(Clone, Copy)]
+pub(crate) struct CastlingTable<B> {
+    pub squares: Castling,
+    pub must_be_empty: B,
+    /// The squares between the king's origin and destination.
+    pub king_crosses: B,
+}
+
+pub(crate) struct Tables<B> {
+    pub definition: Arc<Definition>,
+    pub cpu: Cpu,
+    pub geometry: Geometry<B>,
+    pub zobrist: Zobrist,
+    pub pieces: ByPiece<PieceTable<B>>,
+    pub lanes: ByPiece<Lanes>,
+    /// By the attacker's colour: where an irregular piece must stand to have any chance at a square.
+    pub irregular_zone: ByColor<Box<BySquare<B>>>,
+    /// The same for pawns of every kind.
+    pub pawn_zone: ByColor<Box<BySquare<B>>>,
+    pub has_irregular_attacks: bool,
+    pub promotion_zone: ByColor<B>,
+    pub forced_promotion: ByColor<B>,
+    pub castlings: [Option<CastlingTable<B>>; 4],
+    /// The castling rights that a move from or to the square ends.
+    pub rights_lost: Box<BySquare<u8>>,
+    pub pawn_kinds: Vec<Kind>,
+    pub engineer_kinds: Vec<Kind>,
+    pub king: Kind,
+    pub hands: Hands,
+    pub checkmate: bool,
+    pub terrain: bool,
+    /// Whether squares carry marks for promoted pieces or spent first moves.
+    pub has_marks: bool,
+}
+
+impl<B: Bits> Tables<B> {
+    pub fn new(definition: &Arc<Definition>, cpu: Cpu) -> Tables<B> {
+        let shape = &definition.shape;
+        let geometry = Geometry::new(shape);
+        let mut pieces = ByPiece::<PieceTable<B>>::default();
+        let mut lanes = ByPiece::default();
+        let mut irregular_zone = ByColor::from_fn(|_| BySquare::build(shape, |_| B::EMPTY));
+        let mut pawn_zone = irregular_zone.clone();
+        let mut has_irregular_attacks = false;
+        for piece in definition.all_pieces() {
+            pieces[piece] = PieceTable::new(definition, piece);
+            let class = classes::classify(definition, piece);
+            lanes[piece] = class.lanes;
+            has_irregular_attacks |= class.has_other_captures;
+            for (zone, belongs) in
+                [(&mut irregular_zone, class.has_other_captures), (&mut pawn_zone, pieces[piece].pawn)]
+            {
+                for from in shape.squares().filter(|_| belongs) {
+                    for to in pieces[piece].reach[from.index()].any_capture.squares() {
+                        zone[piece.color()][to] |= B::only(from);
+                    }
+                }
+            }
+        }
+        let span = |a, b| geometry.between(a, b) | B::only(a) | B::only(b);
+        let castlings = definition.castlings.map(|castling| {
+            castling.map(|squares| CastlingTable {
+                squares,
+                must_be_empty: (span(squares.king_from, squares.king_to) | span(squares.rook_from, squares.rook_to))
+                    & !B::collect([squares.king_from, squares.rook_from]),
+                king_crosses: geometry.between(squares.king_from, squares.king_to),
+            })
+        });
+        let rights_lost = BySquare::build(shape, |square| {
+            let ends = |&right: &usize| {
+                definition.castlings[right].is_some_and(|c| [c.king_from, c.rook_from].contains(&square))
+            };
+            (0..4).filter(ends).map(|right| 1 << right).sum()
+        });
+        let as_sets =
+            |region: &ByColor<Vec<_>>| ByColor::from_fn(|color: Color| B::collect(region[color].iter().copied()));
+        Tables {
+            definition: Arc::clone(definition),
+            cpu,
+            zobrist: Zobrist::new(definition),
+            geometry,
+            pieces,
+            lanes,
+            irregular_zone,
+            pawn_zone,
+            has_irregular_attacks,
+            promotion_zone: as_sets(&definition.promotion_zone),
+            forced_promotion: as_sets(&definition.forced_promotion),
+            castlings,
+            rights_lost,
+            pawn_kinds: definition.all_kinds().filter(|&kind| definition.of(kind).pawn).collect(),
+            engineer_kinds: definition.all_kinds().filter(|&kind| definition.of(kind).engineer).collect(),
+            king: definition.king,
+            hands: definition.spec.hands,
+            checkmate: definition.spec.goal == Goal::Checkmate,
+            terrain: definition.spec.terrain,
+            has_marks: definition.demoted.is_some() || definition.kinds.iter().any(|kind| kind.first_move_only),
+        }
+    }
+
+    pub fn castling(&self, mv: Move) -> Castling {
+        self.definition.castling_for(mv)
+    }
+}

@@ -1,0 +1,202 @@
+//! The moves of one piece, compiled for every square.
+
+use super::geometry::delta;
+use crate::bits::Bits;
+use crate::rules::betza::{Gait, Movement, lame_path};
+use crate::rules::definition::Definition;
+use crate::square::Offset;
+use crate::{Piece, Shape, Square};
+
+/// What a piece reaches from one square of an empty board.
+#[derive(Clone, Default)]
+pub(crate) struct Reach<B> {
+    /// Every square that it could capture on, whatever the other pieces.
+    pub any_capture: B,
+    pub leap_capture: B,
+    pub slide_capture: B,
+    pub leap_move: B,
+    pub slide_move: B,
+    /// Every square whose contents can change what it attacks.
+    pub watched: B,
+}
+
+/// One direction of a [`Walk`].
+pub(crate) struct Stride {
+    pub offset: Offset,
+    pub next: Vec<Option<Square>>,
+    /// The squares that a lame leap needs empty, as differences from its origin.
+    pub lame_path: Vec<i32>,
+}
+
+/// A movement that is neither a plain leap nor a plain slide, and so is followed step by step.
+pub(crate) struct Walk<B> {
+    pub movement: Movement,
+    pub strides: Vec<Stride>,
+    /// By origin: every square that it could end on.
+    pub span: Vec<B>,
+    /// Whether it follows rook or bishop lines, where a hopper needs no walking.
+    pub on_lines: bool,
+    pub diagonal: bool,
+}
+
+/// One step that all pawns of a kind take at once, by a shift of their set.
+pub(crate) struct Step<B> {
+    pub delta: i32,
+    pub origins: B,
+}
+
+#[derive(Default)]
+pub(crate) struct PawnSteps<B> {
+    pub moves: Vec<Step<B>>,
+    pub captures: Vec<Step<B>>,
+    /// Initial steps of two squares; `delta` is half of one.
+    pub doubles: Vec<Step<B>>,
+    /// Where the steps tell the whole story: not within a move of promotion.
+    pub origins: B,
+}
+
+#[derive(Default)]
+pub(crate) struct PieceTable<B> {
+    pub reach: Vec<Reach<B>>,
+    pub slides_straight: bool,
+    pub slides_diagonally: bool,
+    pub hops: bool,
+    pub walks: Vec<Walk<B>>,
+    pub steps: PawnSteps<B>,
+    pub pawn: bool,
+    pub initial_from: B,
+    /// Arriving on one of these squares marks the piece as having moved.
+    pub spent_on: B,
+    pub drop_on: B,
+}
+
+impl<B: Bits> PieceTable<B> {
+    pub fn new(definition: &Definition, piece: Piece) -> PieceTable<B> {
+        let (shape, kind, color) = (&definition.shape, definition.of(piece.kind()), piece.color());
+        let initial_from = B::collect(kind.initial_from[color].iter().copied());
+        let mut table = PieceTable {
+            reach: vec![Reach::default(); shape.frame()],
+            pawn: kind.pawn,
+            initial_from,
+            spent_on: if kind.first_move_only { initial_from } else { B::EMPTY },
+            drop_on: B::collect(kind.drop_on[color].iter().copied()),
+            ..PieceTable::default()
+        };
+        let mut movements = kind.movements.clone();
+        for movement in &mut movements {
+            movement.offsets.iter_mut().for_each(|(dx, dy)| (*dx, *dy) = (*dx * color.sign(), *dy * color.sign()));
+            table.add(shape, movement);
+        }
+        if kind.pawn {
+            let zone = B::collect(definition.promotion_zone[color].iter().copied());
+            table.steps = pawn_steps(shape, &movements, initial_from, zone).unwrap_or_default();
+        }
+        table
+    }
+
+    fn add(&mut self, shape: &Shape, movement: &Movement) {
+        let walk = Walk::<B>::new(shape, movement);
+        let ordinary = movement.gait == Gait::Plain && !movement.initial;
+        let (leaps, slides) = (ordinary && movement.range == 1, ordinary && movement.range > 1 && walk.on_lines);
+        for from in shape.squares().filter(|&from| !movement.initial || self.initial_from.has(from)) {
+            let (reach, span) = (&mut self.reach[from.index()], walk.span[from.index()]);
+            let only_if = |condition: bool| if condition { span } else { B::EMPTY };
+            reach.any_capture |= only_if(movement.captures);
+            reach.leap_capture |= only_if(leaps && movement.captures);
+            reach.slide_capture |= only_if(slides && movement.captures);
+            reach.leap_move |= only_if(leaps && movement.moves);
+            reach.slide_move |= only_if(slides && movement.moves);
+            if movement.captures && !leaps {
+                reach.watched |= walk.watched(from);
+            }
+        }
+        self.slides_straight |= slides && !walk.diagonal;
+        self.slides_diagonally |= slides && walk.diagonal;
+        self.hops |= matches!(movement.gait, Gait::Hop | Gait::Grasshop);
+        if !leaps && !slides {
+            self.walks.push(walk);
+        }
+    }
+}
+
+impl Stride {
+    fn new(shape: &Shape, offset: Offset, gait: Gait) -> Stride {
+        let path: Vec<Offset> = lame_path(offset).filter(|_| gait == Gait::Lame).collect();
+        let mut next = vec![None; shape.frame()];
+        for from in shape.squares().filter(|&from| path.iter().all(|&step| shape.step(from, step).is_some())) {
+            next[from.index()] = shape.step(from, offset);
+        }
+        Stride { offset, next, lame_path: path.into_iter().map(|step| delta(shape, step)).collect() }
+    }
+
+    fn landings(&self, from: Square, range: usize) -> impl Iterator<Item = Square> + '_ {
+        std::iter::successors(self.next[from.index()], |square| self.next[square.index()]).take(range)
+    }
+}
+
+impl<B: Bits> Walk<B> {
+    fn new(shape: &Shape, movement: &Movement) -> Walk<B> {
+        let strides: Vec<_> =
+            movement.offsets.iter().map(|&offset| Stride::new(shape, offset, movement.gait)).collect();
+        let one_leg = |from| B::collect(strides.iter().flat_map(|stride| stride.landings(from, movement.range)));
+        let mut span = vec![B::EMPTY; shape.frame()];
+        for from in shape.squares() {
+            span[from.index()] = match movement.gait {
+                Gait::TwoLeg => {
+                    one_leg(from).squares().fold(B::EMPTY, |all, halt| all | one_leg(halt)) & !B::only(from)
+                }
+                _ => one_leg(from),
+            };
+        }
+        Walk {
+            on_lines: movement.offsets.iter().all(|(dx, dy)| dx.abs() <= 1 && dy.abs() <= 1),
+            diagonal: movement.offsets.iter().all(|(dx, dy)| dx * dy != 0),
+            movement: movement.clone(),
+            strides,
+            span,
+        }
+    }
+
+    fn watched(&self, from: Square) -> B {
+        let mut watched = B::EMPTY;
+        for stride in &self.strides {
+            let mut origin = from;
+            for landing in stride.landings(from, self.movement.range) {
+                watched |= B::collect(stride.lame_path.iter().map(|&delta| origin.plus(delta)).chain([landing]));
+                origin = landing;
+            }
+        }
+        watched
+    }
+}
+
+/// The shifts that make a pawn's moves, if shifts can make each of them exactly once.
+fn pawn_steps<B: Bits>(shape: &Shape, movements: &[Movement], initial_from: B, zone: B) -> Option<PawnSteps<B>> {
+    let mut steps = PawnSteps { origins: B::collect(shape.squares()), ..PawnSteps::default() };
+    let (mut moving, mut capturing) = (Vec::new(), Vec::new());
+    for movement in movements {
+        for &offset in &movement.offsets {
+            let stride = Stride::new(shape, offset, movement.gait);
+            let origins = B::collect(shape.squares().filter(|from| stride.next[from.index()].is_some()));
+            let delta = delta(shape, offset);
+            steps.origins &= !(origins & zone.shifted(-delta));
+            for (applies, seen) in [(movement.moves, &mut moving), (movement.captures, &mut capturing)] {
+                if applies && seen.contains(&offset) {
+                    return None;
+                }
+                seen.extend(applies.then_some(offset));
+            }
+            match (movement.gait, movement.range, movement.initial, &stride.lame_path[..]) {
+                (Gait::Plain, 1, false, _) => {
+                    steps.moves.extend(movement.moves.then_some(Step { delta, origins }));
+                    steps.captures.extend(movement.captures.then_some(Step { delta, origins }));
+                }
+                (Gait::Lame, 1, true, &[half]) if !movement.captures && 2 * half == delta => {
+                    steps.doubles.push(Step { delta: half, origins: origins & initial_from });
+                }
+                _ => return None,
+            }
+        }
+    }
+    Some(steps)
+}

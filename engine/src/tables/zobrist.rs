@@ -1,0 +1,64 @@
+//! The random numbers that position keys are made of.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use crate::piece::ByPiece;
+use crate::rules::definition::Definition;
+use crate::square::BySquare;
+use crate::{Piece, Square};
+
+#[derive(Clone, Default)]
+pub(crate) struct SquareKeys {
+    pub en_passant: u64,
+    pub promoted: u64,
+    pub moved: u64,
+    pub fort: u64,
+    pub river: u64,
+    pub water: u64,
+}
+
+pub(crate) struct Zobrist {
+    pieces: Vec<u64>,
+    frame: usize,
+    hands: ByPiece<u64>,
+    pub squares: Box<BySquare<SquareKeys>>,
+    pub rights: [u64; 16],
+    pub black_to_move: u64,
+}
+
+impl Zobrist {
+    pub fn new(definition: &Definition) -> Zobrist {
+        // Keys are stored in run folders, so the seed and the order of draws are fixed.
+        let mut random = SplitMix64::seed_from_u64(0x7061_776e_6272_6f6b);
+        let mut next = move || random.next_u64();
+        let frame = definition.shape.frame();
+        let black_to_move = next();
+        let rights = std::array::from_fn(|rights| if rights == 0 { 0 } else { next() });
+        let squares = BySquare::build(&definition.shape, |_| SquareKeys {
+            en_passant: next(),
+            promoted: next(),
+            moved: next(),
+            fort: next(),
+            river: next(),
+            water: next(),
+        });
+        let mut hands = ByPiece::default();
+        let mut pieces = Vec::new();
+        for piece in definition.all_pieces() {
+            hands[piece] = next() | 1;
+            pieces.extend((0..frame).map(|_| next()));
+        }
+        Zobrist { pieces, frame, hands, squares, rights, black_to_move }
+    }
+
+    #[inline(always)]
+    pub fn piece(&self, piece: Piece, square: Square) -> u64 {
+        self.pieces[piece.index() * self.frame + square.index()]
+    }
+
+    #[inline(always)]
+    pub fn hand(&self, piece: Piece, count: u8) -> u64 {
+        self.hands[piece].wrapping_mul(u64::from(count))
+    }
+}

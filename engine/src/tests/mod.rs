@@ -1,0 +1,5 @@
+//! Property tests that look inside the engine.
+
+mod naive;
+mod properties;
+mod random_rules;

@@ -1,0 +1,168 @@
+//! What must hold in every position along random games.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use super::naive::Naive;
+use super::random_rules::random_rules;
+use crate::bits::Bits;
+use crate::cpu::Cpu;
+use crate::eval::{Accumulator, Context, PawnCache, Weights};
+use crate::moves::Action;
+use crate::position::State;
+use crate::rules::spec::Goal;
+use crate::width::{Width, at_width};
+use crate::{Game, Limits, Move, Position, Rules, Searcher};
+
+fn names(position: &Position, moves: &[Move]) -> Vec<String> {
+    let name = |&mv: &Move| match mv.action() {
+        Action::Castle => format!("castle{}", position.rules().shape().name(mv.to())),
+        _ => position.coordinates(mv),
+    };
+    let mut names: Vec<String> = moves.iter().map(name).collect();
+    names.sort_unstable();
+    names
+}
+
+/// The staged generators and the legality test agree with the full list; returns the king-safe moves.
+fn check_stages<B: Bits>(state: &State<B>, earlier: &[Move]) -> Vec<Move> {
+    let State { board, tables } = state;
+    let threats = board.threats(tables);
+    let (mut all, mut noisy, mut quiet) = (Vec::new(), Vec::new(), Vec::new());
+    board.generate::<true, true>(tables, &threats, &mut all);
+    board.generate::<true, false>(tables, &threats, &mut noisy);
+    board.generate::<false, true>(tables, &threats, &mut quiet);
+    assert!(noisy.iter().all(|&mv| board.is_noisy(mv)) && !quiet.iter().any(|&mv| board.is_noisy(mv)));
+    noisy.extend(quiet);
+    noisy.sort_unstable();
+    all.sort_unstable();
+    assert_eq!(noisy, all);
+    for &mv in all.iter().chain(earlier) {
+        assert_eq!(board.allows(tables, &threats, mv), all.contains(&mv), "{mv:?}");
+    }
+    assert_eq!(threats.in_check, board.king_is_attacked(tables, board.turn));
+    all
+}
+
+fn check_make<B: Bits>(state: &State<B>, weights: &Weights, moves: &[Move], cache: &mut PawnCache) {
+    let (mut board, tables) = ((*state.board).clone(), &*state.tables);
+    let before = Accumulator::fresh(&Context { board: &board, tables, weights });
+    for &mv in moves {
+        let undo = board.make(tables, mv);
+        let (context, mut sums) = (Context { board: &board, tables, weights }, before);
+        if board.has_king(tables, board.turn) {
+            sums.update(&context, mv, &undo);
+            assert_eq!(sums, Accumulator::fresh(&context), "{mv:?}");
+            if mv == moves[0] {
+                assert_eq!(context.evaluate(&sums, cache), context.evaluate(&sums, &mut PawnCache::new()));
+            }
+        }
+        board.unmake(tables, mv, &undo);
+        assert!(board == *state.board, "unmaking {mv:?} changed the board");
+    }
+}
+
+fn check_notation(position: &Position, moves: &[Move], random: &mut Random) {
+    let read = Position::from_fen(position.rules(), &position.fen()).unwrap();
+    assert_eq!((read.fen(), read.key()), (position.fen(), position.key()));
+    for &mv in moves.sample(random, 6) {
+        for text in [position.san(mv), position.coordinates(mv)] {
+            assert_eq!(position.parse_move(&text).unwrap(), mv, "{text} in {position:?}");
+        }
+    }
+}
+
+fn check_game(start: &Position, plies: usize, random: &mut Random) {
+    let (rules, mut position) = (start.rules(), start.clone());
+    let (weights, mut cache) = (Weights::new(rules), PawnCache::new());
+    let checkmate = rules.definition.spec.goal == Goal::Checkmate;
+    let mut naive = Naive::new(&rules.definition, position.to_setup());
+    let mut earlier = Vec::new();
+    for ply in 0..plies {
+        let context =
+            format!("{position:?}\n{:?}", rules.definition.spec.pieces.values().map(|p| &p.moves).collect::<Vec<_>>());
+        let (moves, expected) = (position.legal_moves(), naive.moves(checkmate));
+        assert_eq!(names(&position, &moves), expected.iter().map(|mv| mv.0.clone()).collect::<Vec<_>>(), "{context}");
+        check_notation(&position, &moves, random);
+        if moves.is_empty() {
+            return;
+        }
+        let safe = at_width!(&position.state, |state| check_stages(state, &earlier));
+        // The search keeps the king safe in games without check too.
+        if !checkmate && (rules.shape().frame() < 100 || ply % 16 == 0) && !naive.is_checked(!position.turn()) {
+            assert_eq!(
+                names(&position, &safe),
+                naive.moves(true).into_iter().map(|mv| mv.0).collect::<Vec<_>>(),
+                "{context}"
+            );
+        }
+        at_width!(&position.state, |state| check_make(state, &weights, &moves, &mut cache));
+        earlier.truncate(200);
+        earlier.splice(0..0, moves.iter().copied());
+        // Unusual moves are favoured, or random play would seldom reach them.
+        let pool = if safe.is_empty() || random.random_ratio(1, 50) { &moves } else { &safe };
+        let weight = |&mv: &Move| {
+            if mv.action() == Action::Drop {
+                1
+            } else if mv.is_simple() {
+                3
+            } else {
+                15
+            }
+        };
+        let mv = *pool.choose_weighted(random, weight).unwrap();
+        let name = names(&position, &[mv]).remove(0);
+        naive = expected.into_iter().find(|mv| mv.0 == name).unwrap().1;
+        position.play(mv);
+        assert_eq!(position.to_setup(), naive.setup, "after {name} in {context}");
+    }
+}
+
+#[test]
+fn every_built_in_game_agrees_with_the_naive_generator() {
+    let mut random = Random::seed_from_u64(1);
+    for name in Rules::builtin_names() {
+        check_game(&Rules::load(name).unwrap().start(), 160, &mut random);
+    }
+}
+
+#[test]
+fn the_special_positions_of_the_perft_table_agree_too() {
+    let mut random = Random::seed_from_u64(2);
+    let rows =
+        include_str!("../../tests/data/perft.tsv").lines().skip(16).map(|row| row.split('\t').collect::<Vec<_>>());
+    for row in rows.filter(|row| row[2] != "1" && row[1].split(' ').nth(3) == Some("-")) {
+        check_game(&Position::from_fen(&Rules::load(row[0]).unwrap(), row[1]).unwrap(), 16, &mut random);
+    }
+}
+
+#[test]
+fn random_rules_agree_with_the_naive_generator() {
+    let mut random = Random::seed_from_u64(3);
+    for game in 0..400 {
+        let rules = random_rules(&mut random, if game % 8 == 0 { 17 } else { 8 });
+        check_game(&rules.start(), 40, &mut random);
+    }
+}
+
+#[test]
+fn a_small_game_is_the_same_at_every_width_and_on_the_portable_path() {
+    let mut random = Random::seed_from_u64(4);
+    let games = (0..25)
+        .map(|_| random_rules(&mut random, 8))
+        .chain(["chess", "crazyhouse"].map(|name| Rules::load(name).unwrap()));
+    for rules in games {
+        let measure = |(width, portable)| {
+            let rules = rules.recompiled(width, Cpu::new(portable));
+            (
+                rules.start().perft(3),
+                Searcher::for_budget(&rules, 3000).search(&Game::new(rules.start()), &Limits::nodes(3000)),
+            )
+        };
+        let expected = measure((Width::Narrow, false));
+        for other in [(Width::Narrow, true), (Width::Medium, false), (Width::Wide, false), (Width::Wide, true)] {
+            assert_eq!(measure(other), expected, "{:?}", rules.start());
+        }
+    }
+}
