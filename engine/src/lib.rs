@@ -41,6 +41,7 @@ pub use color::{ByColor, Color};
 pub use eval::PieceValues;
 pub use game::{Game, Outcome, Termination};
 pub use moves::Move;
+pub use notation::pgn::{PgnError, PgnGame, PgnReader};
 pub use piece::{Kind, Piece};
 pub use position::{MoveError, Position, PositionError};
 pub use rules::{Claim, ClaimTest, Hands, Published, Rules, RulesError};

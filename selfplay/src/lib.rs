@@ -1,1 +1,48 @@
+//! Parallel self-play into run folders.
+//!
+//! A [`Run`] plays [`Batch`]es of games and stores them as Parquet; a [`Folder`] reads them back.
+//! Each game depends only on the settings, the seed and its own number, so a run gives the same
+//! rows however it is interrupted or divided.
+//!
+//! ```
+//! use pawnbroker_engine::Rules;
+//! use pawnbroker_selfplay::{Batch, Control, Run, RunSettings, Start};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let rules = Rules::load("capablanca")?;
+//! let mut run = Run::open(&folder, &RunSettings::new(&rules, "example", Some(1)), &mut |_| {})?;
+//! let start = |_pair| Start::Position(rules.start());
+//! let mut batch = Batch::new(0..4, 200, &start);
+//! batch.random_plies = 8;
+//! run.play(&batch, &Control::new(None, Default::default())?, &mut |game| println!("{}", game.termination))?;
+//! assert_eq!(run.folder().verify()?.games, 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod bench;
+mod error;
+mod folder;
+mod play;
+mod random;
+mod record;
+mod replay;
+mod run;
+mod start;
+mod tally;
+mod verify;
+mod workers;
+
+pub use bench::Bench;
+pub use error::Error;
+pub use folder::Folder;
+pub use folder::lock::Shard;
+pub use folder::manifest::Manifest;
+pub use folder::reader::MaterialRow;
+pub use play::move_cap;
+pub use record::{CountColumn, GameRecord};
+pub use replay::Replay;
+pub use run::{Run, RunSettings};
+pub use start::{Arrays, Asset, Book, Imbalance, Phase, Start};
+pub use tally::Tally;
+pub use verify::Verification;
+pub use workers::{Batch, Control};

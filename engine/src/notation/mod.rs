@@ -3,5 +3,6 @@
 pub(crate) mod coordinate;
 pub(crate) mod diagram;
 pub(crate) mod fen;
+pub(crate) mod pgn;
 pub(crate) mod placement;
 pub(crate) mod san;

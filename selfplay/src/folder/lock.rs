@@ -1,0 +1,88 @@
+//! Keeps two processes from playing the same games in one folder. The locks die with their process.
+
+use std::fmt;
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::str::FromStr;
+
+use super::writer::STAGING;
+use crate::error::{Error, unwritable};
+
+/// One of several equal shares of a run, written `I/N` with `I` from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// The whole run.
+    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+
+    /// Whether this shard plays the game. Twins stay together.
+    pub fn plays(self, game_id: u64) -> bool {
+        game_id / 2 % self.count == self.index
+    }
+
+    /// How many of a run's first `games` games this shard plays.
+    pub fn share_of(self, games: u64) -> u64 {
+        let (cycles, rest) = (games / 2 / self.count, games - games / 2 / self.count * self.count * 2);
+        2 * cycles + rest.saturating_sub(2 * self.index).min(2)
+    }
+
+    pub(crate) fn label(self) -> String {
+        format!("shard-{}-of-{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
+        let (index, count) = parts.filter(|(index, count)| index < count).ok_or("a shard is I/N, with I from 0 to N-1")?;
+        Ok(Shard { index: index.into(), count: count.into() })
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+fn open(path: &Path) -> Result<File, Error> {
+    File::options().create(true).append(true).open(path).map_err(unwritable(path))
+}
+
+/// Held while a folder is being set up, so that shards that start together agree on its seed.
+pub(crate) fn lock_setup(folder: &Path) -> Result<File, Error> {
+    let path = folder.join(STAGING).join("setup.lock");
+    let file = open(&path)?;
+    file.lock().map_err(unwritable(&path))?;
+    Ok(file)
+}
+
+/// The setup lock must be held.
+pub(crate) fn lock_shard(folder: &Path, shard: Shard) -> Result<File, Error> {
+    let take = |path: &Path| {
+        let file = open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(TryLockError::WouldBlock) => {
+                let holder = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
+                Err(Error::Input(format!("{} is in use: another process is playing {holder}", folder.display())))
+            }
+            Err(TryLockError::Error(cause)) => Err(unwritable(path)(cause)),
+        }
+    };
+    let staging = folder.join(STAGING);
+    // Shards of different divisions overlap.
+    for entry in fs::read_dir(&staging).map_err(unwritable(&staging))?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with("shard-") && name.ends_with(".lock") && !name.ends_with(&format!("-of-{}.lock", shard.count)) {
+            take(&entry.path())?;
+        }
+    }
+    take(&staging.join(shard.label() + ".lock"))
+}

@@ -1,0 +1,91 @@
+//! `run.json`: everything that decides a run's games.
+
+use std::fs;
+use std::path::Path;
+
+use pawnbroker_engine::Rules;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::error::{Error, unreadable};
+
+pub(crate) const FILE: &str = "run.json";
+const FORMAT: u64 = 1;
+
+/// The description of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The version of the folder's format.
+    pub format: u64,
+    /// The version of the program that started the run.
+    pub program_version: String,
+    /// A hash of how that program plays this game.
+    pub engine_signature: String,
+    /// The command that the run belongs to.
+    pub command: String,
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// The settings that decide the games. A resumed run must have the same.
+    pub settings: Map<String, Value>,
+    /// When the run was last asked to stop. It may change from one resumption to the next.
+    pub goal: Map<String, Value>,
+    /// The complete rules.
+    pub rules: Rules,
+}
+
+impl Manifest {
+    pub(crate) fn new(rules: &Rules, command: &str, seed: u64) -> Manifest {
+        Manifest {
+            format: FORMAT,
+            program_version: env!("CARGO_PKG_VERSION").into(),
+            engine_signature: crate::bench::playing_signature(rules),
+            command: command.into(),
+            seed,
+            settings: Map::new(),
+            goal: Map::new(),
+            rules: rules.clone(),
+        }
+    }
+
+    pub(crate) fn read(folder: &Path) -> Result<Manifest, Error> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Err(Error::Input(format!("{} is not a run folder: it has no {FILE}", folder.display())));
+        }
+        let lines = fs::File::open(&path).and_then(pawnbroker_engine::Lines::new).map_err(unreadable(&path))?;
+        let text = lines.collect::<Result<Vec<_>, _>>().map_err(unreadable(&path))?.join("\n");
+        let json: Value = serde_json::from_str(&text).map_err(unreadable(&path))?;
+        if json["format"] != FORMAT {
+            return Err(unreadable(&path)(format!("its format is {}, and this version reads format {FORMAT}", json["format"])));
+        }
+        serde_json::from_value(json).map_err(unreadable(&path))
+    }
+
+    /// One setting, or null.
+    pub fn setting(&self, name: &str) -> &Value {
+        self.settings.get(name).unwrap_or(&Value::Null)
+    }
+
+    /// Why the games of `wanted` cannot go into this run's folder, if they cannot.
+    pub(crate) fn conflict(&self, wanted: &Manifest) -> Option<String> {
+        let differs = |name: &str, old: &dyn std::fmt::Display, new: &dyn std::fmt::Display| {
+            Some(format!("its `{name}` is {old}, not {new}"))
+        };
+        if self.command != wanted.command {
+            return differs("command", &self.command, &wanted.command);
+        }
+        if self.rules != wanted.rules {
+            return Some(format!("its `rules` ({}) are not those given ({})", self.rules.name(), wanted.rules.name()));
+        }
+        if self.seed != wanted.seed {
+            return differs("seed", &self.seed, &wanted.seed);
+        }
+        if let Some(name) = self.settings.keys().chain(wanted.settings.keys()).find(|name| self.setting(name) != wanted.setting(name)) {
+            return differs(name, self.setting(name), wanted.setting(name));
+        }
+        (self.engine_signature != wanted.engine_signature).then(|| {
+            format!("it was started by a build that plays differently (version {}); it can still be read", self.program_version)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! A run folder, for reading.
+
+pub(crate) mod lock;
+pub(crate) mod manifest;
+pub(crate) mod reader;
+pub(crate) mod schema;
+pub(crate) mod writer;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use pawnbroker_engine::{Hands, Rules};
+
+use crate::error::{Error, unreadable, unwritable};
+use crate::{CountColumn, GameRecord, Manifest, MaterialRow};
+use schema::Table;
+
+/// A stored run. It can be read while it is being played.
+#[derive(Clone, Debug)]
+pub struct Folder {
+    pub(crate) path: PathBuf,
+    pub(crate) manifest: Manifest,
+}
+
+impl Folder {
+    /// Opens a folder and reads its `run.json`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Folder, Error> {
+        Ok(Folder { path: path.as_ref().into(), manifest: Manifest::read(path.as_ref())? })
+    }
+
+    /// Where the folder is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What was run.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// The game that was played.
+    pub fn rules(&self) -> &Rules {
+        &self.manifest.rules
+    }
+
+    pub(crate) fn files(&self, table: Table) -> Result<Vec<PathBuf>, Error> {
+        let folder = self.path.join(table.name());
+        let entries = fs::read_dir(&folder).map_err(unreadable(&folder))?;
+        let mut files = entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>().map_err(unreadable(&folder))?;
+        // Hidden files are other programs' notes, which DuckDB and pyarrow pass over too.
+        files.retain(|file| {
+            file.extension().is_some_and(|extension| extension == "parquet")
+                && !file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+        });
+        files.sort();
+        Ok(files)
+    }
+
+    /// The file of `table` that goes with a file of the other table.
+    pub(crate) fn sibling(&self, file: &Path, table: Table) -> PathBuf {
+        self.path.join(table.name()).join(file.file_name().unwrap_or_default())
+    }
+
+    /// Streams every game, in no particular order. A file that cannot be read is an error that names it.
+    pub fn read_games<E: From<Error>>(&self, mut visit: impl FnMut(GameRecord) -> Result<(), E>) -> Result<(), E> {
+        for file in self.files(Table::Games)? {
+            for rows in reader::batches(&file, &[])? {
+                rows?.games()?.into_iter().try_for_each(&mut visit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Streams the material of every quiet position.
+    pub fn read_material(&self, visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
+        let names: Vec<String> = CountColumn::all(self.rules()).into_iter().map(|column| column.name(self.rules())).collect();
+        let mut columns: Vec<&str> = names.iter().map(String::as_str).chain(["game_id", "result", "quiet"]).collect();
+        columns.extend((self.rules().hands() == Hands::Partner).then_some("board"));
+        for file in self.files(Table::Positions)? {
+            for rows in reader::batches(&file, &columns)? {
+                rows?.material(&names, visit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds or replaces a small file, such as a report, so that it appears whole.
+    pub fn write_file(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Error> {
+        let (staging, destination) = (self.path.join(writer::STAGING), self.path.join(name));
+        fs::create_dir_all(&staging).map_err(unwritable(&staging))?;
+        let unique = format!("{:x}.{name}", crate::run::fresh_seed());
+        writer::Staged::with_contents(&self.path, &unique, contents)?.publish(&destination)?;
+        Ok(destination)
+    }
+}

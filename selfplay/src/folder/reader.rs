@@ -1,0 +1,102 @@
+//! Streams the rows of one Parquet file.
+
+use std::fs::File;
+use std::path::Path;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+
+use crate::GameRecord;
+use crate::error::{Error, unreadable};
+
+/// Rows of one file, with errors that name it.
+pub(crate) struct Rows<'a> {
+    batch: RecordBatch,
+    path: &'a Path,
+}
+
+/// Reads the named columns, or all of them if none is named.
+pub(crate) fn batches<'a>(path: &'a Path, columns: &[&str]) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a>, Error> {
+    let file = File::open(path).map_err(unreadable(path))?;
+    let mut builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(unreadable(path))?;
+    let index = |name: &&str| builder.schema().index_of(name).map_err(|_| foreign(path, name));
+    let indices = columns.iter().map(index).collect::<Result<Vec<_>, _>>()?;
+    index(&"game_id")?;
+    if !indices.is_empty() {
+        let mask = ProjectionMask::roots(builder.parquet_schema(), indices);
+        builder = builder.with_projection(mask);
+    }
+    let reader = builder.build().map_err(unreadable(path))?;
+    Ok(reader.map(move |batch| Ok(Rows { batch: batch.map_err(unreadable(path))?, path })))
+}
+
+fn foreign(path: &Path, column: &str) -> Error {
+    unreadable(path)(format!("it is not a file of this run: the column `{column}` is missing, incomplete or of another type"))
+}
+
+impl Rows<'_> {
+    pub fn len(&self) -> usize {
+        self.batch.num_rows()
+    }
+
+    /// A column without nulls.
+    pub fn column<A: Array + 'static>(&self, name: &str) -> Result<&A, Error> {
+        let column = self.batch.column_by_name(name).filter(|column| column.null_count() == 0);
+        column.and_then(|column| column.as_any().downcast_ref()).ok_or_else(|| foreign(self.path, name))
+    }
+
+    fn results(&self) -> Result<&[i8], Error> {
+        let results = self.column::<Int8Array>("result")?.values();
+        if results.iter().all(|result| (-1..=1).contains(result)) { Ok(results) } else { Err(foreign(self.path, "result")) }
+    }
+
+    pub fn games(&self) -> Result<Vec<GameRecord>, Error> {
+        let (ids, nodes) = (self.column::<Int64Array>("game_id")?, self.column::<Int64Array>("nodes")?);
+        let (results, rounds, moves) = (self.results()?, self.column::<Int32Array>("round")?, self.column::<ListArray>("moves")?);
+        let text = |name, row| Ok::<_, Error>(self.column::<StringArray>(name)?.value(row).to_owned());
+        let game = |row| {
+            let moves = moves.value(row);
+            let moves = moves.as_string_opt::<i32>().ok_or_else(|| foreign(self.path, "moves"))?;
+            Ok(GameRecord {
+                game_id: u64::try_from(ids.value(row)).map_err(|_| foreign(self.path, "game_id"))?,
+                start_fen: text("start_fen", row)?,
+                moves: moves.iter().map(|mv| mv.unwrap_or_default().to_owned()).collect(),
+                result: results[row],
+                termination: text("termination", row)?,
+                imbalance: text("imbalance", row)?,
+                purpose: text("purpose", row)?,
+                round: rounds.value(row) as u32,
+                beliefs: text("beliefs", row)?,
+                nodes: nodes.value(row) as u64,
+            })
+        };
+        (0..self.len()).map(game).collect()
+    }
+
+    pub fn material(&self, count_names: &[String], visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
+        let (ids, results, quiet) = (self.column::<Int64Array>("game_id")?, self.results()?, self.column::<BooleanArray>("quiet")?);
+        let columns = count_names.iter().map(|name| self.column::<Int16Array>(name)).collect::<Result<Vec<_>, _>>()?;
+        let boards = self.column::<StringArray>("board").ok();
+        let mut counts = vec![0; columns.len()];
+        for row in (0..self.len()).filter(|&row| quiet.value(row)) {
+            counts.iter_mut().zip(&columns).for_each(|(count, column)| *count = column.value(row));
+            // White on board B belongs to the other team.
+            let result = if boards.is_some_and(|boards| boards.value(row) == "B") { -results[row] } else { results[row] };
+            visit(&MaterialRow { game_id: ids.value(row) as u64, result, counts: &counts });
+        }
+        Ok(())
+    }
+}
+
+/// The material of one quiet position.
+#[non_exhaustive]
+pub struct MaterialRow<'a> {
+    /// The game that it comes from. A game's rows come one after another.
+    pub game_id: u64,
+    /// +1, 0 or -1, for White on this board.
+    pub result: i8,
+    /// One count for each of [`CountColumn::all`](crate::CountColumn::all).
+    pub counts: &'a [i16],
+}

@@ -1,0 +1,92 @@
+//! The two tables, and their Arrow form.
+
+use std::sync::Arc;
+
+use arrow_array::builder::{ListBuilder, StringBuilder};
+use arrow_array::{ArrayRef, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, RecordBatch, StringArray, UInt64Array};
+use pawnbroker_engine::{Bughouse, Hands, Rules};
+
+use crate::record::{CountColumn, PlayedGame};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Table {
+    Games,
+    Positions,
+}
+
+impl Table {
+    pub fn name(self) -> &'static str {
+        match self {
+            Table::Games => "games",
+            Table::Positions => "positions",
+        }
+    }
+
+    pub fn batch(self, rules: &Rules, games: &[PlayedGame]) -> RecordBatch {
+        let columns = match self {
+            Table::Games => game_columns(games),
+            Table::Positions => position_columns(rules, games),
+        };
+        // Nullability is fixed, so that every file of a folder has the same schema.
+        let columns = columns.into_iter().map(|(name, array)| {
+            let nullable = name == "score";
+            (name, array, nullable)
+        });
+        RecordBatch::try_from_iter_with_nullable(columns).expect("all columns have one entry for each row")
+    }
+}
+
+fn column(name: &str, array: impl arrow_array::Array + 'static) -> (String, ArrayRef) {
+    (name.into(), Arc::new(array))
+}
+
+/// Arrow's own constructor wants to know the length beforehand.
+fn strings<'a>(texts: impl Iterator<Item = &'a str>) -> StringArray {
+    let mut builder = StringBuilder::new();
+    texts.for_each(|text| builder.append_value(text));
+    builder.finish()
+}
+
+fn game_columns(games: &[PlayedGame]) -> Vec<(String, ArrayRef)> {
+    let records = || games.iter().map(|game| &game.record);
+    let mut moves = ListBuilder::new(StringBuilder::new());
+    records().for_each(|game| moves.append_value(game.moves.iter().map(Some)));
+    vec![
+        column("game_id", Int64Array::from_iter_values(records().map(|game| game.game_id as i64))),
+        column("pair_id", Int64Array::from_iter_values(records().map(|game| game.pair_id() as i64))),
+        column("start_fen", strings(records().map(|game| game.start_fen.as_str()))),
+        column("moves", moves.finish()),
+        column("plies", Int32Array::from_iter_values(records().map(|game| game.moves.len() as i32))),
+        column("result", Int8Array::from_iter_values(records().map(|game| game.result))),
+        column("termination", strings(records().map(|game| game.termination.as_str()))),
+        column("imbalance", strings(records().map(|game| game.imbalance.as_str()))),
+        column("purpose", strings(records().map(|game| game.purpose.as_str()))),
+        column("round", Int32Array::from_iter_values(records().map(|game| game.round as i32))),
+        column("beliefs", strings(records().map(|game| game.beliefs.as_str()))),
+        column("nodes", Int64Array::from_iter_values(records().map(|game| game.nodes as i64))),
+    ]
+}
+
+fn position_columns(rules: &Rules, games: &[PlayedGame]) -> Vec<(String, ArrayRef)> {
+    let rows = || games.iter().flat_map(|game| &game.positions);
+    let owners = || games.iter().flat_map(|game| game.positions.iter().map(move |_| &game.record));
+    let mut columns = vec![
+        column("game_id", Int64Array::from_iter_values(owners().map(|game| game.game_id as i64))),
+        column("ply", Int32Array::from_iter_values(games.iter().flat_map(|game| 0..game.positions.len() as i32))),
+        column("fen", strings(rows().map(|row| row.fen.as_str()))),
+        column("key", UInt64Array::from_iter_values(rows().map(|row| row.key))),
+        column("move", strings(games.iter().flat_map(|game| game.record.moves.iter().map(String::as_str)))),
+        column("score", Int32Array::from_iter(rows().map(|row| row.score))),
+        column("result", Int8Array::from_iter_values(owners().map(|game| game.result))),
+        column("quiet", BooleanArray::from(rows().map(|row| row.quiet).collect::<Vec<_>>())),
+    ];
+    if rules.hands() == Hands::Partner {
+        columns.push(column("board", strings(rows().map(|row| Bughouse::board_name(row.board)))));
+    }
+    let counts = CountColumn::all(rules);
+    for (index, count) in counts.iter().enumerate() {
+        let values = games.iter().flat_map(|game| game.counts.iter().skip(index).step_by(counts.len()).copied());
+        columns.push(column(&count.name(rules), Int16Array::from_iter_values(values)));
+    }
+    columns
+}

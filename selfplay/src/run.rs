@@ -1,0 +1,172 @@
+//! A run folder, for playing into.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+
+use pawnbroker_engine::Rules;
+use serde_json::{Map, Value};
+
+use crate::error::{Error, unwritable};
+use crate::folder::schema::Table;
+use crate::folder::writer::{self, STAGING, Writer};
+use crate::folder::{lock, manifest, reader};
+use crate::workers::{self, Control};
+use crate::{Batch, Folder, GameRecord, Manifest, Shard};
+
+/// What to run. Opening a folder that exists checks it against this.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunSettings {
+    /// The game.
+    pub rules: Rules,
+    /// The name of the command that plays it.
+    pub command: String,
+    /// Without a seed, a new run draws one and a resumed run keeps its own.
+    pub seed: Option<u64>,
+    /// Everything else that decides the games.
+    pub settings: Map<String, Value>,
+    /// When to stop; recorded, never compared.
+    pub goal: Map<String, Value>,
+    /// The share of the games that this process plays.
+    pub shard: Shard,
+}
+
+impl RunSettings {
+    /// A whole run with no settings yet.
+    pub fn new(rules: &Rules, command: &str, seed: Option<u64>) -> RunSettings {
+        RunSettings { rules: rules.clone(), command: command.into(), seed, settings: Map::new(), goal: Map::new(), shard: Shard::WHOLE }
+    }
+}
+
+/// A seed small enough to survive any JSON reader.
+pub(crate) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(std::process::id()) >> 24
+}
+
+/// A set of game numbers at about one bit each.
+#[derive(Default)]
+pub(crate) struct GameSet(HashMap<u64, u64>);
+
+impl GameSet {
+    /// Returns whether the game is new.
+    pub fn insert(&mut self, game: u64) -> bool {
+        let new = !self.contains(game);
+        *self.0.entry(game / 64).or_default() |= 1 << (game % 64);
+        new
+    }
+
+    pub fn contains(&self, game: u64) -> bool {
+        self.0.get(&(game / 64)).is_some_and(|word| word >> (game % 64) & 1 != 0)
+    }
+}
+
+/// A run that this process has the right to play.
+pub struct Run {
+    folder: Folder,
+    shard: Shard,
+    done: GameSet,
+    _lock: File,
+}
+
+impl Run {
+    /// Starts a run in a new or empty folder, or resumes the one there. `stored` sees each game already played.
+    pub fn open(path: impl AsRef<Path>, wanted: &RunSettings, stored: &mut dyn FnMut(&GameRecord)) -> Result<Run, Error> {
+        let path = path.as_ref();
+        refuse_foreign_folder(path)?;
+        for name in [STAGING, Table::Games.name(), Table::Positions.name()] {
+            fs::create_dir_all(path.join(name)).map_err(unwritable(path))?;
+        }
+        let setup = lock::lock_setup(path)?;
+        let lock = lock::lock_shard(path, wanted.shard)?;
+        let folder = agree_on_manifest(path, wanted)?;
+        drop(setup);
+        let mut run = Run { folder, shard: wanted.shard, done: GameSet::default(), _lock: lock };
+        run.folder.read_games(|game| {
+            if !run.done.insert(game.game_id) {
+                return Err(Error::Input(format!("{} holds game {} twice", path.display(), game.game_id)));
+            }
+            stored(&game);
+            Ok(())
+        })?;
+        run.check_positions()?;
+        Ok(run)
+    }
+
+    /// Every file of games needs its positions; positions alone are what a kill between two renames leaves.
+    fn check_positions(&self) -> Result<(), Error> {
+        for games in self.folder.files(Table::Games)? {
+            drop(reader::batches(&self.folder.sibling(&games, Table::Positions), &["ply", "fen"])?);
+        }
+        for positions in self.folder.files(Table::Positions)? {
+            match writer::first_game(&positions) {
+                _ if self.folder.sibling(&positions, Table::Games).exists() => {}
+                Some(game) if self.shard.plays(game) => fs::remove_file(&positions).map_err(unwritable(&positions))?,
+                Some(_) => {}
+                None => return Err(Error::Input(format!("{} is not a file of this run", positions.display()))),
+            }
+        }
+        Ok(())
+    }
+
+    /// The folder, for reading.
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// The run's seed.
+    pub fn seed(&self) -> u64 {
+        self.folder.manifest.seed
+    }
+
+    /// Plays and stores those games of the batch that are this shard's and not yet stored.
+    /// `finished` sees each one as it ends.
+    pub fn play(&mut self, batch: &Batch<'_>, control: &Control, finished: &mut dyn FnMut(&GameRecord)) -> Result<(), Error> {
+        let (owner, seed, rules) = (self.shard.label(), self.seed(), self.folder.rules());
+        let mut writer = Writer::new(&self.folder.path, rules, &owner);
+        let mut played = GameSet::default();
+        let wanted = |game| self.shard.plays(game) && !self.done.contains(game);
+        let outcome = workers::play(rules, seed, batch, control, &wanted, &mut writer, &mut |game| {
+            played.insert(game.game_id);
+            finished(game);
+        });
+        played.0.into_iter().for_each(|(index, word)| *self.done.0.entry(index).or_default() |= word);
+        outcome
+    }
+}
+
+fn refuse_foreign_folder(path: &Path) -> Result<(), Error> {
+    if path.is_file() {
+        return Err(Error::Input(format!("{} is a file, not a folder", path.display())));
+    }
+    let holds_rows = |table: Table| {
+        let files = fs::read_dir(path.join(table.name())).into_iter().flatten().flatten();
+        files.map(|file| file.file_name()).any(|name| name != *writer::part_name(None))
+    };
+    // The manifest is looked for last: a shard that starts at the same time writes it before any rows.
+    if (holds_rows(Table::Games) || holds_rows(Table::Positions)) && !path.join(manifest::FILE).exists() {
+        return Err(Error::Input(format!("{} has games or positions but no {}", path.display(), manifest::FILE)));
+    }
+    Ok(())
+}
+
+fn agree_on_manifest(path: &Path, wanted: &RunSettings) -> Result<Folder, Error> {
+    let stored = path.join(manifest::FILE).exists().then(|| Manifest::read(path)).transpose()?;
+    let seed = wanted.seed.or(stored.as_ref().map(|stored| stored.seed)).unwrap_or_else(fresh_seed);
+    let mut manifest = Manifest::new(&wanted.rules, &wanted.command, seed);
+    manifest.settings.clone_from(&wanted.settings);
+    match stored {
+        Some(stored) => match stored.conflict(&manifest) {
+            Some(conflict) => return Err(Error::Input(format!("cannot resume {}: {conflict}", path.display()))),
+            None => manifest = stored,
+        },
+        // Readers need one file to learn the columns from.
+        None => Writer::new(path, &wanted.rules, &wanted.shard.label()).publish_even_if_empty()?,
+    }
+    manifest.goal.clone_from(&wanted.goal);
+    let json = serde_json::to_string_pretty(&manifest).map_err(unwritable(path))? + "\n";
+    let folder = Folder { path: path.into(), manifest };
+    folder.write_file(manifest::FILE, json.as_bytes())?;
+    Ok(folder)
+}

@@ -1,0 +1,123 @@
+//! The difference between two armies.
+
+use std::collections::BTreeMap;
+
+use pawnbroker_engine::{Hands, Kind, Rules};
+
+use crate::Error;
+
+const MOST_OF_A_KIND: i32 = 99;
+
+/// Something that one side can have more of than the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Asset {
+    /// A piece on the board, written `N`.
+    Piece(Kind),
+    /// A piece in hand, written `N@`.
+    Held(Kind),
+    /// Bishops on both colours, written `pair`.
+    BishopPair,
+    /// A free move, written `tempo` or `tempi`.
+    Tempo,
+}
+
+impl Asset {
+    /// How the asset is written.
+    pub fn name(self, rules: &Rules) -> String {
+        match self {
+            Asset::Piece(kind) => rules.letter(kind).into(),
+            Asset::Held(kind) => format!("{}@", rules.letter(kind)),
+            Asset::BishopPair => "pair".into(),
+            Asset::Tempo => "tempo".into(),
+        }
+    }
+
+    /// Reads one asset, in any letter case.
+    pub fn parse(rules: &Rules, name: &str) -> Result<Asset, Error> {
+        let (letter, held) = name.strip_suffix('@').map_or((name, false), |letter| (letter, true));
+        match (name.to_lowercase().as_str(), letter.parse().ok().and_then(|letter| rules.kind(letter))) {
+            ("pair", _) if rules.bishop().is_some() => Ok(Asset::BishopPair),
+            ("tempo" | "tempi", _) => Ok(Asset::Tempo),
+            (_, Some(kind)) if kind == rules.king() => Err(Error::input("the king is never traded; add a piece that moves like it instead")),
+            (_, Some(_)) if held && rules.hands() == Hands::None => Err(Error::Input(format!("{} has no pieces in hand", rules.name()))),
+            (_, Some(kind)) => Ok(if held { Asset::Held(kind) } else { Asset::Piece(kind) }),
+            _ => {
+                let letters: String = rules.kinds().filter(|&kind| kind != rules.king()).map(|kind| rules.letter(kind)).collect();
+                Err(Error::Input(format!("`{name}` is not a piece of {} (its pieces are {letters}) nor `tempo`", rules.name())))
+            }
+        }
+    }
+}
+
+/// How much more of each asset the first army has than the second.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Imbalance(BTreeMap<Asset, i32>);
+
+impl Imbalance {
+    /// Reads two armies such as `Q` and `A+P`, `7N`, `3tempi`, or `-` for nothing.
+    pub fn between(rules: &Rules, first: &str, second: &str) -> Result<Imbalance, Error> {
+        let mut imbalance = Imbalance::default();
+        for (army, sign) in [(first, 1), (second, -1)] {
+            let army: String = army.split_whitespace().collect();
+            for term in army.split('+').filter(|_| !["", "-", "0", "nothing"].contains(&army.as_str())) {
+                let name = term.trim_start_matches(|c: char| c.is_ascii_digit());
+                let digits = &term[..term.len() - name.len()];
+                let count = if digits.is_empty() { Some(1) } else { digits.parse().ok().filter(|&count| count <= MOST_OF_A_KIND) };
+                let count = count.ok_or_else(|| Error::Input(format!("`{term}` is over the limit of {MOST_OF_A_KIND} of a kind")))?;
+                imbalance.add(Asset::parse(rules, name.trim_start_matches('*'))?, sign * count);
+            }
+        }
+        Ok(imbalance)
+    }
+
+    /// Reads what [`Imbalance::describe`] writes.
+    pub fn parse(rules: &Rules, text: &str) -> Result<Imbalance, Error> {
+        let (first, second) = text.split_once(" v ").unwrap_or((text, ""));
+        Imbalance::between(rules, first, second)
+    }
+
+    /// `Q v A+P`, or `N v -`.
+    pub fn describe(&self, rules: &Rules) -> String {
+        let army = |sign: i32| {
+            let mut terms: Vec<_> = self.terms().filter(|(_, count)| count.signum() == sign).collect();
+            terms.sort_by_key(|&(asset, _)| !matches!(asset, Asset::Piece(kind) if !rules.is_pawn(kind)));
+            let term = |(asset, count): (Asset, i32)| match count.abs() {
+                1 => asset.name(rules),
+                count if asset == Asset::Tempo => format!("{count}tempi"),
+                count => format!("{count}{}", asset.name(rules)),
+            };
+            if terms.is_empty() { "-".into() } else { terms.into_iter().map(term).collect::<Vec<_>>().join("+") }
+        };
+        format!("{} v {}", army(1), army(-1))
+    }
+
+    /// Gives the first army `count` more of an asset.
+    pub fn add(&mut self, asset: Asset, count: i32) {
+        *self.0.entry(asset).or_default() += count;
+        self.0.retain(|_, count| *count != 0);
+    }
+
+    /// The first army's surplus of an asset.
+    pub fn get(&self, asset: Asset) -> i32 {
+        self.0.get(&asset).copied().unwrap_or(0)
+    }
+
+    /// Every asset that the armies differ in, with the first army's surplus.
+    pub fn terms(&self) -> impl Iterator<Item = (Asset, i32)> + Clone + '_ {
+        self.0.iter().map(|(&asset, &count)| (asset, count))
+    }
+
+    /// The same with the armies exchanged.
+    pub fn reversed(&self) -> Imbalance {
+        self.terms().map(|(asset, count)| (asset, -count)).collect()
+    }
+}
+
+impl FromIterator<(Asset, i32)> for Imbalance {
+    fn from_iter<I: IntoIterator<Item = (Asset, i32)>>(terms: I) -> Imbalance {
+        let mut imbalance = Imbalance::default();
+        terms.into_iter().for_each(|(asset, count)| imbalance.add(asset, count));
+        imbalance
+    }
+}
