@@ -1,1 +1,60 @@
-fn main() {}
+//! The `pawnbroker` command: arguments in, tables out.
+
+mod commands;
+mod measuring;
+mod options;
+mod output;
+mod progress;
+mod signals;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+use pawnbroker_engine::{MoveError, PositionError, RulesError};
+use pawnbroker_selfplay::Error;
+
+use output::{Output, note};
+
+/// Measures what a chess piece is worth, on any board, with honest error bars.
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true, after_help = "Example:\n  pawnbroker values chess1010")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Print one JSON document in place of tables
+    #[arg(long, global = true)]
+    json: bool,
+    /// Threads to play on [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+}
+
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+fn exit_status(error: &anyhow::Error) -> u8 {
+    match error.downcast_ref() {
+        Some(Error::Interrupted) => INTERRUPTED,
+        Some(Error::Input(_)) => BAD_INPUT,
+        _ if error.is::<RulesError>() || error.is::<PositionError>() || error.is::<MoveError>() => BAD_INPUT,
+        _ => FAILED,
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    signals::install();
+    let Err(error) = cli.command.run(&mut Output::new(cli.json), cli.threads.map(usize::from)) else {
+        return ExitCode::SUCCESS;
+    };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    match exit_status(&error) {
+        INTERRUPTED => note(&error),
+        _ => note(format_args!("error: {error:#}")),
+    }
+    ExitCode::from(exit_status(&error))
+}

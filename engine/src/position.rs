@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::bits::{Bits, Wide};
 use crate::board::Board;
 use crate::moves::Action;
-use crate::notation::{coordinate, fen, placement::Grid, san};
+use crate::notation::{coordinate, fen, pgn, placement::Grid, san};
 use crate::rules::spec::Hands;
 use crate::tables::Tables;
 use crate::text::quoted;
@@ -150,10 +150,17 @@ impl Position {
             && !at_width!(&self.state, |state| state.board.may_wait_for_a_drop(&state.tables))
     }
 
-    /// The squares of `by`'s pieces that attack, or defend, a square.
-    pub fn attackers(&self, square: Square, by: Color) -> Vec<Square> {
+    /// The square of each pawn, with the squares of the pieces that defend it.
+    pub fn pawn_defenders(&self) -> Vec<(Square, Vec<Square>)> {
         at_width!(&self.state, |State { board, tables }| {
-            board.attackers(&board.view(tables, board.occupied()), square, by, board.side(by)).squares().collect()
+            let defenders = |pawn| {
+                let color = board.at(pawn).color();
+                board
+                    .attackers(&board.view(tables, board.occupied()), pawn, color, board.side(color))
+                    .squares()
+                    .collect()
+            };
+            board.of_kinds(&tables.pawn_kinds).squares().map(|pawn| (pawn, defenders(pawn))).collect()
         })
     }
 
@@ -193,6 +200,16 @@ impl Position {
     /// Reads a legal move in coordinates or SAN.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         san::parse(self, text).map_err(|cause| MoveError(format!("bad move {}: {cause}", quoted(text))))
+    }
+
+    /// Reads a sequence of legal moves, with or without move numbers. Also returns a remark for the user
+    /// if they were read with another site's piece letters.
+    pub fn parse_moves(&self, text: &str) -> Result<(Vec<Move>, Option<String>), MoveError> {
+        let words: Vec<&str> = text.split_whitespace().filter_map(pgn::move_in).collect();
+        let other_letters = fen::uses_other_letters(&self.rules.definition, |letter| text.contains(letter));
+        let moves = pgn::read_moves(self, &words, other_letters)
+            .map_err(|(index, cause)| MoveError(format!("ply {}: {cause}", index + 1)))?;
+        Ok((moves, other_letters.then(|| self.rules.other_letters_remark())))
     }
 
     /// A legal move in SAN.

@@ -32,7 +32,8 @@ impl Bench {
     /// Searches a dozen positions, from the start to a developed middlegame, with `nodes` each.
     pub fn run(rules: &Rules, nodes: u64) -> Bench {
         let mut searcher = Searcher::for_budget(rules, nodes);
-        let mut bench = Bench { signature: String::new(), nodes: 0, time: Duration::ZERO, positions: Vec::new(), depth: 0.0 };
+        let mut bench =
+            Bench { signature: String::new(), nodes: 0, time: Duration::ZERO, positions: Vec::new(), depth: 0.0 };
         let mut hash = 0;
         for index in 0..POSITIONS {
             let (mut position, mut random) = (rules.start(), stream(0, Purpose::Game, index));
@@ -46,7 +47,10 @@ impl Bench {
             bench.nodes += analysis.nodes;
             bench.depth += f64::from(analysis.depth) / POSITIONS as f64;
             for line in &analysis.lines {
-                hash = mix_text(mix(mix(hash, analysis.nodes), line.score.centipawns() as u64), &position.coordinates(line.moves[0]));
+                hash = mix_text(
+                    mix(mix(hash, analysis.nodes), line.score.centipawns() as u64),
+                    &position.coordinates(line.moves[0]),
+                );
             }
             bench.positions.push(position);
         }
@@ -60,6 +64,8 @@ pub(crate) fn playing_signature(rules: &Rules) -> String {
     let batch = Batch { random_plies: 4, ..Batch::new(0..2, 150, &start) };
     let mut player = Player::new(rules, 0, &batch, &stop);
     let games = (0..2).filter_map(|game| player.play(game).ok());
-    let hash = games.fold(mix_text(0, &Bench::run(rules, 3000).signature), |hash, game| mix(mix(hash, game.record.nodes), game.record.fingerprint()));
+    let hash = games.fold(mix_text(0, &Bench::run(rules, 3000).signature), |hash, game| {
+        mix(mix(hash, game.record.nodes), game.record.fingerprint())
+    });
     format!("{hash:016x}")
 }

@@ -36,7 +36,14 @@ pub struct RunSettings {
 impl RunSettings {
     /// A whole run with no settings yet.
     pub fn new(rules: &Rules, command: &str, seed: Option<u64>) -> RunSettings {
-        RunSettings { rules: rules.clone(), command: command.into(), seed, settings: Map::new(), goal: Map::new(), shard: Shard::WHOLE }
+        RunSettings {
+            rules: rules.clone(),
+            command: command.into(),
+            seed,
+            settings: Map::new(),
+            goal: Map::new(),
+            shard: Shard::WHOLE,
+        }
     }
 }
 
@@ -72,7 +79,11 @@ pub struct Run {
 
 impl Run {
     /// Starts a run in a new or empty folder, or resumes the one there. `stored` sees each game already played.
-    pub fn open(path: impl AsRef<Path>, wanted: &RunSettings, stored: &mut dyn FnMut(&GameRecord)) -> Result<Run, Error> {
+    pub fn open(
+        path: impl AsRef<Path>,
+        wanted: &RunSettings,
+        stored: &mut dyn FnMut(&GameRecord),
+    ) -> Result<Run, Error> {
         let path = path.as_ref();
         refuse_foreign_folder(path)?;
         for name in [STAGING, Table::Games.name(), Table::Positions.name()] {
@@ -122,7 +133,12 @@ impl Run {
 
     /// Plays and stores those games of the batch that are this shard's and not yet stored.
     /// `finished` sees each one as it ends.
-    pub fn play(&mut self, batch: &Batch<'_>, control: &Control, finished: &mut dyn FnMut(&GameRecord)) -> Result<(), Error> {
+    pub fn play(
+        &mut self,
+        batch: &Batch<'_>,
+        control: &Control,
+        finished: &mut dyn FnMut(&GameRecord),
+    ) -> Result<(), Error> {
         let (owner, seed, rules) = (self.shard.label(), self.seed(), self.folder.rules());
         let mut writer = Writer::new(&self.folder.path, rules, &owner);
         let mut played = GameSet::default();

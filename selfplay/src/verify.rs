@@ -78,7 +78,9 @@ impl Folder {
         let names: Vec<String> = columns.iter().map(|column| column.name(self.rules())).collect();
         let (mut batches, mut stored) = (reader::batches(&positions, &[])?, VecDeque::new());
         let mut next_row = || {
-            while stored.is_empty() && let Some(batch) = batches.next() {
+            while stored.is_empty()
+                && let Some(batch) = batches.next()
+            {
                 stored = rows(&batch?, &names)?;
             }
             Ok::<_, Error>(stored.pop_front())
@@ -86,7 +88,9 @@ impl Folder {
         for batch in games {
             for game in batch?.games()? {
                 verification.games += 1;
-                let fault = |file: &Path, cause: &dyn std::fmt::Display| Error::Input(format!("{}: game {}: {cause}", file.display(), game.game_id));
+                let fault = |file: &Path, cause: &dyn std::fmt::Display| {
+                    Error::Input(format!("{}: game {}: {cause}", file.display(), game.game_id))
+                };
                 if !seen.insert(game.game_id) {
                     return Err(fault(file, &"it is stored twice"));
                 }
@@ -97,7 +101,9 @@ impl Folder {
                 }
             }
         }
-        next_row()?.map_or(Ok(()), |row| Err(Error::Input(format!("{}: game {} has rows but no record", positions.display(), row.game_id))))
+        next_row()?.map_or(Ok(()), |row| {
+            Err(Error::Input(format!("{}: game {} has rows but no record", positions.display(), row.game_id)))
+        })
     }
 
     fn replayed(&self, game: &GameRecord, columns: &[CountColumn]) -> Result<Vec<Row>, Error> {
@@ -109,7 +115,15 @@ impl Folder {
             let (board, mv) = replay.parse(text)?;
             let position = replay.position(board);
             let counts = columns.iter().map(|column| column.count(position)).collect();
-            rows.push(Row { game_id: game.game_id, ply, fen: position.fen(), key: position.key(), mv: text.clone(), result: game.result, counts });
+            rows.push(Row {
+                game_id: game.game_id,
+                ply,
+                fen: position.fen(),
+                key: position.key(),
+                mv: text.clone(),
+                result: game.result,
+                counts,
+            });
             replay.play(board, mv);
         }
         let ended_by = |termination: Termination| game.termination == termination.name();
@@ -118,6 +132,8 @@ impl Folder {
             None if ended_by(Termination::MoveCap) => game.result == 0 && game.moves.len() == move_cap(self.rules()),
             None => ended_by(Termination::Flag) || ended_by(Termination::Adjudicated),
         };
-        consistent.then_some(rows).ok_or_else(|| Error::Input(format!("its moves do not end in {} with result {}", game.termination, game.result)))
+        consistent.then_some(rows).ok_or_else(|| {
+            Error::Input(format!("its moves do not end in {} with result {}", game.termination, game.result))
+        })
     }
 }

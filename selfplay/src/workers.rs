@@ -53,7 +53,11 @@ impl Control {
     pub fn new(threads: Option<usize>, stop: Arc<AtomicBool>) -> Result<Control, Error> {
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
-        Ok(Control { pool: pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?, stop, deadline: None })
+        Ok(Control {
+            pool: pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?,
+            stop,
+            deadline: None,
+        })
     }
 
     /// After `time` from now no new pair is begun. Those in progress are finished, since dropping
@@ -89,7 +93,8 @@ pub(crate) fn play(
             if 2 * pair >= batch.games.end || control.is_out_of_time() || control.stop.load(Relaxed) {
                 return;
             }
-            let games: Vec<u64> = (2 * pair..2 * pair + 2).filter(|game| batch.games.contains(game) && wanted(*game)).collect();
+            let games: Vec<u64> =
+                (2 * pair..2 * pair + 2).filter(|game| batch.games.contains(game) && wanted(*game)).collect();
             if !games.is_empty() {
                 let player = player.get_or_insert_with(|| Player::new(rules, seed, batch, &control.stop));
                 // The channel closes when the writer has failed.
@@ -108,7 +113,11 @@ pub(crate) fn play(
     if control.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
 }
 
-fn store(receiver: Receiver<Finished>, writer: &mut Writer<'_>, finished: &mut dyn FnMut(&GameRecord)) -> Result<(), Error> {
+fn store(
+    receiver: Receiver<Finished>,
+    writer: &mut Writer<'_>,
+    finished: &mut dyn FnMut(&GameRecord),
+) -> Result<(), Error> {
     loop {
         match receiver.recv_timeout(Duration::from_secs(1)) {
             Ok(Ok(games)) => {

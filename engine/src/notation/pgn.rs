@@ -3,7 +3,7 @@
 use super::fen::{own_letter, uses_other_letters};
 use super::placement::Grid;
 use crate::text::quoted;
-use crate::{Lines, Move, Position, Rules};
+use crate::{Lines, Move, MoveError, Position, Rules};
 
 const MAX_NESTING: usize = 256;
 const MAX_WORDS: usize = 100_000;
@@ -144,7 +144,9 @@ impl<'a> PgnReader<'a> {
                 '[' => words.tags.push(self.tag()?),
                 '{' => self.skip_comment()?,
                 ';' => self.offset = self.line.len(),
-                '(' if nesting == MAX_NESTING => return self.error(format!("variations are limited to {MAX_NESTING} levels")),
+                '(' if nesting == MAX_NESTING => {
+                    return self.error(format!("variations are limited to {MAX_NESTING} levels"));
+                }
                 '(' => (nesting, self.offset) = (nesting + 1, self.offset + 1),
                 ')' if nesting == 0 => return self.error("`)` closes no variation"),
                 ')' => (nesting, self.offset) = (nesting - 1, self.offset + 1),
@@ -153,7 +155,9 @@ impl<'a> PgnReader<'a> {
                     if nesting == 0 && RESULTS.contains(&word.as_str()) {
                         return Ok(Some(Words { result: Some(word.replace('½', "1/2")), ..words }));
                     }
-                    words.moves.extend(move_in(&word).filter(|_| nesting == 0).map(|mv| (self.lines.number(), mv.into())));
+                    words
+                        .moves
+                        .extend(move_in(&word).filter(|_| nesting == 0).map(|mv| (self.lines.number(), mv.into())));
                 }
             }
             if words.moves.len() + words.tags.len() > MAX_WORDS {
@@ -171,30 +175,53 @@ impl<'a> PgnReader<'a> {
         let fault = |line, cause: &dyn std::fmt::Display| PgnError { line, cause: cause.to_string() };
         let tag = |name: &str| words.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.trim());
         let is_built_in = |name: &str| Rules::builtin_names().any(|known| known.eq_ignore_ascii_case(name));
-        if let Some(other) = tag("Variant").filter(|&name| is_built_in(name) && is_built_in(rules.name()) && !name.eq_ignore_ascii_case(rules.name())) {
+        if let Some(other) = tag("Variant")
+            .filter(|&name| is_built_in(name) && is_built_in(rules.name()) && !name.eq_ignore_ascii_case(rules.name()))
+        {
             return Err(fault(words.line, &format!("this is a game of {}, not of {}", quoted(other), rules.name())));
         }
         let start = tag("FEN").map_or_else(|| Ok(rules.start()), |fen| Position::from_fen(rules, fen));
         let start = start.map_err(|cause| fault(words.line, &cause))?;
-        let in_text = |letter| tag("FEN").is_some_and(|fen| Grid::has_letter(fen, letter)) || words.moves.iter().any(|mv| mv.1.contains(letter));
+        let in_text = |letter| {
+            tag("FEN").is_some_and(|fen| Grid::has_letter(fen, letter))
+                || words.moves.iter().any(|mv| mv.1.contains(letter))
+        };
         let other_letters = uses_other_letters(definition, in_text);
-        let (mut position, mut moves) = (start.clone(), Vec::new());
-        for (line, text) in &words.moves {
-            let respell = |c: char| if other_letters && c.is_ascii_uppercase() { own_letter(definition, c) } else { c };
-            let mv = position.parse_move(&text.chars().map(respell).collect::<String>()).map_err(|cause| fault(*line, &cause))?;
-            position.play(mv);
-            moves.push(mv);
-        }
+        let texts: Vec<&str> = words.moves.iter().map(|mv| mv.1.as_str()).collect();
+        let moves =
+            read_moves(&start, &texts, other_letters).map_err(|(index, cause)| fault(words.moves[index].0, &cause))?;
         let remark = other_letters.then(|| rules.other_letters_remark());
         Ok(PgnGame { line: words.line, tags: words.tags, start, moves, result: words.result, remark })
     }
 }
 
+/// Reads moves one after another. An error comes with the place of the move at fault.
+pub(crate) fn read_moves(
+    start: &Position,
+    texts: &[&str],
+    other_letters: bool,
+) -> Result<Vec<Move>, (usize, MoveError)> {
+    let respell =
+        |c: char| if other_letters && c.is_ascii_uppercase() { own_letter(&start.rules().definition, c) } else { c };
+    let mut position = start.clone();
+    let read = |(index, text): (usize, &&str)| {
+        let mv = position.parse_move(&text.chars().map(respell).collect::<String>()).map_err(|cause| (index, cause))?;
+        position.play(mv);
+        Ok(mv)
+    };
+    texts.iter().enumerate().map(read).collect()
+}
+
 /// The move in a word of movetext, without any number before it; none for numbers and annotations.
-fn move_in(word: &str) -> Option<&str> {
+pub(crate) fn move_in(word: &str) -> Option<&str> {
     let after_number = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let text = if after_number.is_empty() || after_number.starts_with(['.', '…']) { after_number.trim_start_matches(['.', '…']) } else { word };
-    let annotation = text.starts_with('$') || text == "e.p." || !text.contains(|c: char| c.is_alphanumeric()) && text != "--";
+    let text = if after_number.is_empty() || after_number.starts_with(['.', '…']) {
+        after_number.trim_start_matches(['.', '…'])
+    } else {
+        word
+    };
+    let annotation =
+        text.starts_with('$') || text == "e.p." || !text.contains(|c: char| c.is_alphanumeric()) && text != "--";
     (!annotation).then_some(text)
 }
 

@@ -39,8 +39,11 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
-        let (index, count) = parts.filter(|(index, count)| index < count).ok_or("a shard is I/N, with I from 0 to N-1")?;
+        let parts = text
+            .split_once('/')
+            .and_then(|(index, count)| Some((index.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
+        let (index, count) =
+            parts.filter(|(index, count)| index < count).ok_or("a shard is I/N, with I from 0 to N-1")?;
         Ok(Shard { index: index.into(), count: count.into() })
     }
 }
@@ -80,7 +83,10 @@ pub(crate) fn lock_shard(folder: &Path, shard: Shard) -> Result<File, Error> {
     // Shards of different divisions overlap.
     for entry in fs::read_dir(&staging).map_err(unwritable(&staging))?.flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if name.starts_with("shard-") && name.ends_with(".lock") && !name.ends_with(&format!("-of-{}.lock", shard.count)) {
+        if name.starts_with("shard-")
+            && name.ends_with(".lock")
+            && !name.ends_with(&format!("-of-{}.lock", shard.count))
+        {
             take(&entry.path())?;
         }
     }

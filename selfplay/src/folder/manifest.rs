@@ -57,7 +57,10 @@ impl Manifest {
         let text = lines.collect::<Result<Vec<_>, _>>().map_err(unreadable(&path))?.join("\n");
         let json: Value = serde_json::from_str(&text).map_err(unreadable(&path))?;
         if json["format"] != FORMAT {
-            return Err(unreadable(&path)(format!("its format is {}, and this version reads format {FORMAT}", json["format"])));
+            return Err(unreadable(&path)(format!(
+                "its format is {}, and this version reads format {FORMAT}",
+                json["format"]
+            )));
         }
         serde_json::from_value(json).map_err(unreadable(&path))
     }
@@ -81,11 +84,16 @@ impl Manifest {
         if self.seed != wanted.seed {
             return differs("seed", &self.seed, &wanted.seed);
         }
-        if let Some(name) = self.settings.keys().chain(wanted.settings.keys()).find(|name| self.setting(name) != wanted.setting(name)) {
+        if let Some(name) =
+            self.settings.keys().chain(wanted.settings.keys()).find(|name| self.setting(name) != wanted.setting(name))
+        {
             return differs(name, self.setting(name), wanted.setting(name));
         }
         (self.engine_signature != wanted.engine_signature).then(|| {
-            format!("it was started by a build that plays differently (version {}); it can still be read", self.program_version)
+            format!(
+                "it was started by a build that plays differently (version {}); it can still be read",
+                self.program_version
+            )
         })
     }
 }

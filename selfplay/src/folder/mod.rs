@@ -46,7 +46,8 @@ impl Folder {
     pub(crate) fn files(&self, table: Table) -> Result<Vec<PathBuf>, Error> {
         let folder = self.path.join(table.name());
         let entries = fs::read_dir(&folder).map_err(unreadable(&folder))?;
-        let mut files = entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>().map_err(unreadable(&folder))?;
+        let mut files =
+            entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>().map_err(unreadable(&folder))?;
         // Hidden files are other programs' notes, which DuckDB and pyarrow pass over too.
         files.retain(|file| {
             file.extension().is_some_and(|extension| extension == "parquet")
@@ -73,7 +74,8 @@ impl Folder {
 
     /// Streams the material of every quiet position.
     pub fn read_material(&self, visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
-        let names: Vec<String> = CountColumn::all(self.rules()).into_iter().map(|column| column.name(self.rules())).collect();
+        let names: Vec<String> =
+            CountColumn::all(self.rules()).into_iter().map(|column| column.name(self.rules())).collect();
         let mut columns: Vec<&str> = names.iter().map(String::as_str).chain(["game_id", "result", "quiet"]).collect();
         columns.extend((self.rules().hands() == Hands::Partner).then_some("board"));
         for file in self.files(Table::Positions)? {

@@ -4,7 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray};
+use arrow_array::{
+    Array, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray,
+};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
@@ -18,7 +20,10 @@ pub(crate) struct Rows<'a> {
 }
 
 /// Reads the named columns, or all of them if none is named.
-pub(crate) fn batches<'a>(path: &'a Path, columns: &[&str]) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a>, Error> {
+pub(crate) fn batches<'a>(
+    path: &'a Path,
+    columns: &[&str],
+) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a>, Error> {
     let file = File::open(path).map_err(unreadable(path))?;
     let mut builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(unreadable(path))?;
     let index = |name: &&str| builder.schema().index_of(name).map_err(|_| foreign(path, name));
@@ -33,7 +38,9 @@ pub(crate) fn batches<'a>(path: &'a Path, columns: &[&str]) -> Result<impl Itera
 }
 
 fn foreign(path: &Path, column: &str) -> Error {
-    unreadable(path)(format!("it is not a file of this run: the column `{column}` is missing, incomplete or of another type"))
+    unreadable(path)(format!(
+        "it is not a file of this run: the column `{column}` is missing, incomplete or of another type"
+    ))
 }
 
 impl Rows<'_> {
@@ -49,12 +56,17 @@ impl Rows<'_> {
 
     fn results(&self) -> Result<&[i8], Error> {
         let results = self.column::<Int8Array>("result")?.values();
-        if results.iter().all(|result| (-1..=1).contains(result)) { Ok(results) } else { Err(foreign(self.path, "result")) }
+        if results.iter().all(|result| (-1..=1).contains(result)) {
+            Ok(results)
+        } else {
+            Err(foreign(self.path, "result"))
+        }
     }
 
     pub fn games(&self) -> Result<Vec<GameRecord>, Error> {
         let (ids, nodes) = (self.column::<Int64Array>("game_id")?, self.column::<Int64Array>("nodes")?);
-        let (results, rounds, moves) = (self.results()?, self.column::<Int32Array>("round")?, self.column::<ListArray>("moves")?);
+        let (results, rounds, moves) =
+            (self.results()?, self.column::<Int32Array>("round")?, self.column::<ListArray>("moves")?);
         let text = |name, row| Ok::<_, Error>(self.column::<StringArray>(name)?.value(row).to_owned());
         let game = |row| {
             let moves = moves.value(row);
@@ -76,14 +88,16 @@ impl Rows<'_> {
     }
 
     pub fn material(&self, count_names: &[String], visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
-        let (ids, results, quiet) = (self.column::<Int64Array>("game_id")?, self.results()?, self.column::<BooleanArray>("quiet")?);
+        let (ids, results, quiet) =
+            (self.column::<Int64Array>("game_id")?, self.results()?, self.column::<BooleanArray>("quiet")?);
         let columns = count_names.iter().map(|name| self.column::<Int16Array>(name)).collect::<Result<Vec<_>, _>>()?;
         let boards = self.column::<StringArray>("board").ok();
         let mut counts = vec![0; columns.len()];
         for row in (0..self.len()).filter(|&row| quiet.value(row)) {
             counts.iter_mut().zip(&columns).for_each(|(count, column)| *count = column.value(row));
             // White on board B belongs to the other team.
-            let result = if boards.is_some_and(|boards| boards.value(row) == "B") { -results[row] } else { results[row] };
+            let result =
+                if boards.is_some_and(|boards| boards.value(row) == "B") { -results[row] } else { results[row] };
             visit(&MaterialRow { game_id: ids.value(row) as u64, result, counts: &counts });
         }
         Ok(())

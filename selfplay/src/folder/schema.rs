@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use arrow_array::builder::{ListBuilder, StringBuilder};
-use arrow_array::{ArrayRef, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, RecordBatch, StringArray, UInt64Array};
+use arrow_array::{
+    ArrayRef, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, RecordBatch, StringArray, UInt64Array,
+};
 use pawnbroker_engine::{Bughouse, Hands, Rules};
 
 use crate::record::{CountColumn, PlayedGame};

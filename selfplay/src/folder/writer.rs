@@ -121,7 +121,15 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(folder: &'a Path, rules: &'a Rules, owner: &'a str) -> Writer<'a> {
-        Writer { folder, rules, owner, pending: Vec::new(), pending_rows: 0, part: None, last_published: Instant::now() }
+        Writer {
+            folder,
+            rules,
+            owner,
+            pending: Vec::new(),
+            pending_rows: 0,
+            part: None,
+            last_published: Instant::now(),
+        }
     }
 
     /// Takes games that must appear together.
@@ -138,7 +146,10 @@ impl<'a> Writer<'a> {
             none => none.insert(Part { tables: [create(Table::Positions)?, create(Table::Games)?], first_game: None }),
         };
         for writer in &mut part.tables {
-            writer.parquet.write(&writer.table.batch(self.rules, &self.pending)).map_err(unwritable(&writer.staged.path))?;
+            writer
+                .parquet
+                .write(&writer.table.batch(self.rules, &self.pending))
+                .map_err(unwritable(&writer.staged.path))?;
         }
         part.first_game = self.pending.drain(..).map(|game| game.record.game_id).chain(part.first_game).min();
         self.pending_rows = 0;

@@ -10,7 +10,10 @@ use crate::random::Random;
 #[derive(Clone, Copy)]
 enum Activity {
     Undecided,
-    Moving { choice: Choice, at: u64 },
+    Moving {
+        choice: Choice,
+        at: u64,
+    },
     /// Hoping for a piece, with the losing move in reserve if there is one.
     Waiting(Option<Choice>),
 }
@@ -39,7 +42,8 @@ impl Match {
     fn can_afford_to_wait(&self, board: usize) -> bool {
         let (color, other) = (self.boards.board(board).position().turn(), 1 - board);
         let running = self.boards.board(other).position().turn() == color;
-        let rival = if running { self.flag_falls(other) } else { self.now.saturating_add(self.seats[other].clocks[color]) };
+        let rival =
+            if running { self.flag_falls(other) } else { self.now.saturating_add(self.seats[other].clocks[color]) };
         self.flag_falls(board) > rival
     }
 
@@ -67,7 +71,12 @@ impl Player<'_, '_> {
         let cap = move_cap(self.rules);
         // Each seat has time for all the moves that one board could hold, so only waiting loses on time.
         let allowance = self.batch.nodes.saturating_mul(cap as u64 / 2);
-        let seats = || Seats { clocks: ByColor::from_fn(|_| allowance), turn_began: 0, plies: 0, activity: Activity::Undecided };
+        let seats = || Seats {
+            clocks: ByColor::from_fn(|_| allowance),
+            turn_began: 0,
+            plies: 0,
+            activity: Activity::Undecided,
+        };
         let mut state = Match { boards, seats: [seats(), seats()], now: 0 };
         for ply in 0..cap {
             if let Some(outcome) = state.boards.outcome() {
@@ -75,7 +84,9 @@ impl Player<'_, '_> {
             }
             for board in 0..2 {
                 state.seats[board].activity = match state.seats[board].activity {
-                    Activity::Undecided => state.decide(board, self.choose(state.boards.board(board), state.seats[board].plies, random)?),
+                    Activity::Undecided => {
+                        state.decide(board, self.choose(state.boards.board(board), state.seats[board].plies, random)?)
+                    }
                     Activity::Waiting(reserve) => state.decide(board, reserve),
                     moving => moving,
                 };
@@ -88,13 +99,15 @@ impl Player<'_, '_> {
                 return Ok(Outcome { winner: Some(Bughouse::team(board, !mover)), termination: Termination::Flag });
             };
             self.note(position, board, choice, &format!("{}:", Bughouse::board_name(board)));
-            if position.captured(choice.mv).is_some() && matches!(state.seats[1 - board].activity, Activity::Waiting(_)) {
+            if position.captured(choice.mv).is_some() && matches!(state.seats[1 - board].activity, Activity::Waiting(_))
+            {
                 state.seats[1 - board].activity = Activity::Undecided;
             }
             state.boards.play(board, choice.mv);
             let seats = &mut state.seats[board];
             seats.clocks[mover] -= time - seats.turn_began;
-            (seats.turn_began, seats.plies, seats.activity, state.now) = (time, seats.plies + 1, Activity::Undecided, time);
+            (seats.turn_began, seats.plies, seats.activity, state.now) =
+                (time, seats.plies + 1, Activity::Undecided, time);
         }
         Ok(state.boards.outcome().unwrap_or(CAPPED))
     }

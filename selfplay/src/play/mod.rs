@@ -5,7 +5,9 @@ mod bughouse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use pawnbroker_engine::{Bughouse, Color, Game, Hands, Limits, Move, Outcome, PieceValues, Position, Rules, Score, Searcher, Termination};
+use pawnbroker_engine::{
+    Bughouse, Color, Game, Hands, Limits, Move, Outcome, PieceValues, Position, Rules, Score, Searcher, Termination,
+};
 
 use crate::random::{Purpose, Random, stream};
 use crate::record::{PlayedGame, PositionRecord};
@@ -48,7 +50,8 @@ impl<'a, 'b> Player<'a, 'b> {
         let mut limits = Limits::nodes(batch.nodes);
         limits.stop = Some(Arc::clone(stop));
         let kinds = || rules.kinds().filter(|&kind| kind != rules.king());
-        let mut beliefs: Vec<String> = kinds().map(|kind| format!("{}={}", rules.letter(kind), values.get(kind))).collect();
+        let mut beliefs: Vec<String> =
+            kinds().map(|kind| format!("{}={}", rules.letter(kind), values.get(kind))).collect();
         if rules.hands() != Hands::None {
             beliefs.extend(kinds().map(|kind| format!("{}@={}", rules.letter(kind), values.in_hand(kind))));
         }
@@ -105,7 +108,9 @@ impl<'a, 'b> Player<'a, 'b> {
 
     /// The move for a position that is `ply` plies into its game, if there is any.
     fn choose(&mut self, game: &Game, ply: usize, random: &mut Random) -> Result<Option<Choice>, Error> {
-        if ply < self.batch.random_plies as usize && let Some(mv) = screen::random_move(game.position(), &self.searcher, random) {
+        if ply < self.batch.random_plies as usize
+            && let Some(mv) = screen::random_move(game.position(), &self.searcher, random)
+        {
             return Ok(Some(Choice { mv, score: None, nodes: 0 }));
         }
         let analysis = self.searcher.search(game, &self.limits);
@@ -113,7 +118,11 @@ impl<'a, 'b> Player<'a, 'b> {
             return Err(Error::Interrupted);
         }
         self.played.record.nodes += analysis.nodes;
-        Ok(analysis.lines.first().map(|line| Choice { mv: line.moves[0], score: Some(line.score), nodes: analysis.nodes }))
+        Ok(analysis.lines.first().map(|line| Choice {
+            mv: line.moves[0],
+            score: Some(line.score),
+            nodes: analysis.nodes,
+        }))
     }
 
     fn note(&mut self, position: &Position, board: usize, Choice { mv, score, .. }: Choice, prefix: &str) {
@@ -126,7 +135,9 @@ impl<'a, 'b> Player<'a, 'b> {
             fen: position.fen(),
             key: position.key(),
             score: score.map(|score| score.centipawns() * position.turn().sign()),
-            quiet: score.is_some_and(|score| score.mate_in().is_none()) && !position.is_noisy(mv) && !position.king_is_attacked(),
+            quiet: score.is_some_and(|score| score.mate_in().is_none())
+                && !position.is_noisy(mv)
+                && !position.king_is_attacked(),
         });
     }
 }

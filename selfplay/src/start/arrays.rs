@@ -52,10 +52,19 @@ impl Arrays {
     /// Whether arrays with this imbalance are found easily enough for an experiment to rely on.
     pub fn can_build(&self, imbalance: &Imbalance) -> bool {
         let mut random = Random::seed_from_u64(0);
-        Color::BOTH.into_iter().all(|first| (0..ATTEMPTS / 40).any(|_| self.attempt(imbalance, first, &mut random).is_some()))
+        Color::BOTH
+            .into_iter()
+            .all(|first| (0..ATTEMPTS / 40).any(|_| self.attempt(imbalance, first, &mut random).is_some()))
     }
 
-    pub(crate) fn build(&self, imbalance: &Imbalance, first: Color, random: &mut Random, searcher: &mut Searcher, limits: &Limits) -> Result<Position, Error> {
+    pub(crate) fn build(
+        &self,
+        imbalance: &Imbalance,
+        first: Color,
+        random: &mut Random,
+        searcher: &mut Searcher,
+        limits: &Limits,
+    ) -> Result<Position, Error> {
         let tempi = imbalance.get(Asset::Tempo);
         let mover = if tempi > 0 { first } else { !first };
         let mut attempts = (0..ATTEMPTS).filter_map(|_| {
@@ -69,13 +78,24 @@ impl Arrays {
 
     /// The imbalance that a built position has, for White. Only the bishop pair can differ from the plan.
     pub(crate) fn realised(&self, planned: &Imbalance, first: Color, position: &Position) -> Imbalance {
-        let pairs = |position: &Position| Color::BOTH.iter().map(|&color| color.sign() * i32::from(position.has_bishop_pair(color))).sum::<i32>();
+        let pairs = |position: &Position| {
+            Color::BOTH.iter().map(|&color| color.sign() * i32::from(position.has_bishop_pair(color))).sum::<i32>()
+        };
         let others = planned.terms().filter(|&(asset, _)| asset != Asset::BishopPair);
-        others.map(|(asset, count)| (asset, count * first.sign())).chain([(Asset::BishopPair, pairs(position) - pairs(&self.base))]).collect()
+        others
+            .map(|(asset, count)| (asset, count * first.sign()))
+            .chain([(Asset::BishopPair, pairs(position) - pairs(&self.base))])
+            .collect()
     }
 
     /// The engine's best move for `mover` among those that threaten nothing.
-    fn free_move(&self, position: &Position, mover: Color, searcher: &mut Searcher, limits: &Limits) -> Option<Position> {
+    fn free_move(
+        &self,
+        position: &Position,
+        mover: Color,
+        searcher: &mut Searcher,
+        limits: &Limits,
+    ) -> Option<Position> {
         let mut turned = screen::with_turn(position, mover)?;
         let mut limits = limits.clone();
         limits.moves = turned.legal_moves();
@@ -87,7 +107,13 @@ impl Arrays {
 
     fn attempt(&self, imbalance: &Imbalance, first: Color, random: &mut Random) -> Option<Position> {
         let rules = self.base.rules();
-        let mut draft = Draft { rules, original: self.base.to_setup(), setup: self.base.to_setup(), sides: [first, !first], random };
+        let mut draft = Draft {
+            rules,
+            original: self.base.to_setup(),
+            setup: self.base.to_setup(),
+            sides: [first, !first],
+            random,
+        };
         if self.shuffled {
             draft.shuffle()?;
         }
@@ -131,23 +157,37 @@ impl Draft<'_> {
     fn pawn_rank(&self, color: Color) -> usize {
         let shape = self.rules.shape();
         let mut pawns = vec![0; shape.ranks()];
-        for (square, _) in self.original.pieces().filter(|(_, piece)| piece.color() == color && self.rules.is_pawn(piece.kind())) {
+        for (square, _) in
+            self.original.pieces().filter(|(_, piece)| piece.color() == color && self.rules.is_pawn(piece.kind()))
+        {
             pawns[shape.relative_rank(color, square)] += 1;
         }
-        (0..shape.ranks()).filter(|&rank| pawns[rank] > 0).max_by_key(|&rank| pawns[rank]).unwrap_or(shape.ranks().div_ceil(4))
+        (0..shape.ranks())
+            .filter(|&rank| pawns[rank] > 0)
+            .max_by_key(|&rank| pawns[rank])
+            .unwrap_or(shape.ranks().div_ceil(4))
     }
 
     /// Shuffles the pieces behind the pawns alike for both sides. Fails if that breaks up a bishop pair.
     fn shuffle(&mut self) -> Option<()> {
         let (rules, shape, seed) = (self.rules, self.rules.shape(), self.random.random());
-        let castles = |square| (0..4).any(|right| rules.castling_squares(right).is_some_and(|(_, rook)| rook == square));
+        let castles =
+            |square| (0..4).any(|right| rules.castling_squares(right).is_some_and(|(_, rook)| rook == square));
         for color in self.sides {
             let pawn_rank = self.pawn_rank(color);
-            let movable = |square| self.setup.piece_at(square).is_some_and(|piece| piece.color() == color && self.is_officer(piece.kind()));
-            let squares = self.squares(color, |square| movable(square) && !castles(square) && shape.relative_rank(color, square) < pawn_rank);
+            let movable = |square| {
+                self.setup.piece_at(square).is_some_and(|piece| piece.color() == color && self.is_officer(piece.kind()))
+            };
+            let squares = self.squares(color, |square| {
+                movable(square) && !castles(square) && shape.relative_rank(color, square) < pawn_rank
+            });
             let mut pieces: Vec<_> = squares.iter().map(|&square| self.setup.piece_at(square)).collect();
             pieces.shuffle(&mut Random::seed_from_u64(seed));
-            let dark_bishops = |draft: &Self| rules.bishop().map(|bishop| draft.holding(bishop.of(color)).iter().filter(|&&s| shape.is_dark(s)).count());
+            let dark_bishops = |draft: &Self| {
+                rules
+                    .bishop()
+                    .map(|bishop| draft.holding(bishop.of(color)).iter().filter(|&&s| shape.is_dark(s)).count())
+            };
             let before = dark_bishops(self);
             squares.into_iter().zip(pieces).for_each(|(square, piece)| self.setup.set_piece(rules, square, piece));
             if dark_bishops(self) != before {
@@ -163,7 +203,9 @@ impl Draft<'_> {
         for color in self.sides {
             let mut random = Random::seed_from_u64(seed);
             let men = |test: &dyn Fn(Kind) -> bool| {
-                self.squares(color, |square| self.setup.piece_at(square).is_some_and(|piece| piece.color() == color && test(piece.kind())))
+                self.squares(color, |square| {
+                    self.setup.piece_at(square).is_some_and(|piece| piece.color() == color && test(piece.kind()))
+                })
             };
             let (officers, pawns) = (men(&|kind| self.is_officer(kind)), men(&|kind| self.rules.is_pawn(kind)));
             let pawns_kept = pawns.len() / 2 + 1;
@@ -181,7 +223,8 @@ impl Draft<'_> {
 
     /// A surplus is made by taking from the other side where it has the piece, and by adding where not.
     fn apply(&mut self, imbalance: &Imbalance) -> Option<()> {
-        let lone_bishop = |&bishop: &Kind| imbalance.get(Asset::Piece(bishop)).abs() == 1 && imbalance.get(Asset::BishopPair) == 0;
+        let lone_bishop =
+            |&bishop: &Kind| imbalance.get(Asset::Piece(bishop)).abs() == 1 && imbalance.get(Asset::BishopPair) == 0;
         if let Some(bishop) = self.rules.bishop().filter(lone_bishop) {
             // With one bishop against none, neither side has the pair.
             while self.sides.iter().all(|&color| self.holding(bishop.of(color)).len() > 1) {
@@ -218,7 +261,11 @@ impl Draft<'_> {
         let front = self.pawn_rank(color);
         let ranks = if pawn { front..front + 2 } else { 0..front };
         let free = |square| self.setup.piece_at(square).is_none();
-        let was_alike = |square| self.original.piece_at(square).is_some_and(|old| old.color() == color && self.rules.is_pawn(old.kind()) == pawn);
+        let was_alike = |square| {
+            self.original
+                .piece_at(square)
+                .is_some_and(|old| old.color() == color && self.rules.is_pawn(old.kind()) == pawn)
+        };
         let vacated = self.squares(color, |square| free(square) && was_alike(square));
         let spare = self.squares(color, |square| free(square) && ranks.contains(&shape.relative_rank(color, square)));
         (if vacated.is_empty() { spare } else { vacated }).choose(self.random).copied()
@@ -226,8 +273,11 @@ impl Draft<'_> {
 
     /// Takes a piece from both sides, so that the imbalance stays as it is.
     fn make_room(&mut self, piece: Piece, imbalance: &Imbalance) -> Option<Square> {
-        let shared = |&kind: &Kind| self.is_officer(kind) && self.sides.iter().all(|&color| !self.holding(kind.of(color)).is_empty());
-        let kinds: Vec<Kind> = self.rules.kinds().filter(shared).filter(|&kind| imbalance.get(Asset::Piece(kind)) == 0).collect();
+        let shared = |&kind: &Kind| {
+            self.is_officer(kind) && self.sides.iter().all(|&color| !self.holding(kind.of(color)).is_empty())
+        };
+        let kinds: Vec<Kind> =
+            self.rules.kinds().filter(shared).filter(|&kind| imbalance.get(Asset::Piece(kind)) == 0).collect();
         let kind = *kinds.choose(self.random)?;
         self.remove_from_both(kind);
         self.room_for(piece)

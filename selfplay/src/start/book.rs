@@ -40,7 +40,15 @@ fn greatest_common_divisor(a: u64, b: u64) -> u64 {
 impl Book {
     /// Reads a whole book once, so that a bad line is found before any game is played.
     pub fn open(path: impl AsRef<Path>, rules: &Rules) -> Result<Book, Error> {
-        let mut book = Book { path: path.as_ref().into(), rules: rules.clone(), length: 0, hash: 0, remark: None, chosen: HashMap::new(), order: (0, 1) };
+        let mut book = Book {
+            path: path.as_ref().into(),
+            rules: rules.clone(),
+            length: 0,
+            hash: 0,
+            remark: None,
+            chosen: HashMap::new(),
+            order: (0, 1),
+        };
         let (mut length, mut hash) = (0, 0);
         book.remark = book.scan(&mut |position| (length, hash) = (length + 1, mix_text(hash, &position.fen())))?;
         if length == 0 {
@@ -53,9 +61,13 @@ impl Book {
     fn scan(&self, visit: &mut dyn FnMut(&Position)) -> Result<Option<String>, Error> {
         let path = &self.path;
         let lines = || File::open(path).and_then(Lines::new).map_err(unreadable(path));
-        let at = |line: usize, cause: &dyn std::fmt::Display| Error::Input(format!("{}:{line}: {cause}", path.display()));
+        let at =
+            |line: usize, cause: &dyn std::fmt::Display| Error::Input(format!("{}:{line}: {cause}", path.display()));
         let mut accept = |line, position: Position| match Game::new(position.clone()).outcome() {
-            Some(outcome) => Err(at(line, &format!("the game is already over ({}) in `{}`", outcome.termination.name(), position.fen()))),
+            Some(outcome) => Err(at(
+                line,
+                &format!("the game is already over ({}) in `{}`", outcome.termination.name(), position.fen()),
+            )),
             None => {
                 visit(&position);
                 Ok(())
@@ -63,7 +75,9 @@ impl Book {
         };
         let mut remark = None;
         let first_text = lines()?.map_while(Result::ok).find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) || first_text.is_some_and(|line| line.trim_start().starts_with('[')) {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn"))
+            || first_text.is_some_and(|line| line.trim_start().starts_with('['))
+        {
             for game in PgnReader::new(lines()?, &self.rules) {
                 let game = game.map_err(|error| at(error.line(), &error))?;
                 remark = remark.or(game.remark.clone());
@@ -96,9 +110,11 @@ impl Book {
     pub fn choose(&mut self, seed: u64, pairs: u64) -> Result<(), Error> {
         let mut random = stream(seed, Purpose::Book, 0);
         let offset = random.random_range(0..self.length);
-        let stride = (random.random_range(0..self.length)..).find(|&stride| greatest_common_divisor(stride, self.length) == 1);
+        let stride =
+            (random.random_range(0..self.length)..).find(|&stride| greatest_common_divisor(stride, self.length) == 1);
         self.order = (offset, stride.unwrap_or(1));
-        let mut chosen: HashMap<u64, String> = (0..pairs.min(self.length)).map(|pair| (self.line_for(pair), String::new())).collect();
+        let mut chosen: HashMap<u64, String> =
+            (0..pairs.min(self.length)).map(|pair| (self.line_for(pair), String::new())).collect();
         let (mut line, mut hash) = (0, 0);
         self.scan(&mut |position| {
             let fen = position.fen();
@@ -107,7 +123,11 @@ impl Book {
             line += 1;
         })?;
         self.chosen = chosen;
-        if hash == self.hash { Ok(()) } else { Err(unreadable(&self.path)("it changed between two readings; a book must be a regular file")) }
+        if hash == self.hash {
+            Ok(())
+        } else {
+            Err(unreadable(&self.path)("it changed between two readings; a book must be a regular file"))
+        }
     }
 
     fn line_for(&self, pair: u64) -> u64 {
@@ -116,6 +136,7 @@ impl Book {
 
     /// The start of one of the pairs given to [`Book::choose`].
     pub fn position(&self, pair: u64) -> Position {
-        Position::from_fen(&self.rules, &self.chosen[&self.line_for(pair)]).expect("the line was written from a legal position")
+        Position::from_fen(&self.rules, &self.chosen[&self.line_for(pair)])
+            .expect("the line was written from a legal position")
     }
 }

@@ -39,12 +39,20 @@ impl Asset {
         match (name.to_lowercase().as_str(), letter.parse().ok().and_then(|letter| rules.kind(letter))) {
             ("pair", _) if rules.bishop().is_some() => Ok(Asset::BishopPair),
             ("tempo" | "tempi", _) => Ok(Asset::Tempo),
-            (_, Some(kind)) if kind == rules.king() => Err(Error::input("the king is never traded; add a piece that moves like it instead")),
-            (_, Some(_)) if held && rules.hands() == Hands::None => Err(Error::Input(format!("{} has no pieces in hand", rules.name()))),
+            (_, Some(kind)) if kind == rules.king() => {
+                Err(Error::input("the king is never traded; add a piece that moves like it instead"))
+            }
+            (_, Some(_)) if held && rules.hands() == Hands::None => {
+                Err(Error::Input(format!("{} has no pieces in hand", rules.name())))
+            }
             (_, Some(kind)) => Ok(if held { Asset::Held(kind) } else { Asset::Piece(kind) }),
             _ => {
-                let letters: String = rules.kinds().filter(|&kind| kind != rules.king()).map(|kind| rules.letter(kind)).collect();
-                Err(Error::Input(format!("`{name}` is not a piece of {} (its pieces are {letters}) nor `tempo`", rules.name())))
+                let letters: String =
+                    rules.kinds().filter(|&kind| kind != rules.king()).map(|kind| rules.letter(kind)).collect();
+                Err(Error::Input(format!(
+                    "`{name}` is not a piece of {} (its pieces are {letters}) nor `tempo`",
+                    rules.name()
+                )))
             }
         }
     }
@@ -63,8 +71,13 @@ impl Imbalance {
             for term in army.split('+').filter(|_| !["", "-", "0", "nothing"].contains(&army.as_str())) {
                 let name = term.trim_start_matches(|c: char| c.is_ascii_digit());
                 let digits = &term[..term.len() - name.len()];
-                let count = if digits.is_empty() { Some(1) } else { digits.parse().ok().filter(|&count| count <= MOST_OF_A_KIND) };
-                let count = count.ok_or_else(|| Error::Input(format!("`{term}` is over the limit of {MOST_OF_A_KIND} of a kind")))?;
+                let count = if digits.is_empty() {
+                    Some(1)
+                } else {
+                    digits.parse().ok().filter(|&count| count <= MOST_OF_A_KIND)
+                };
+                let count = count
+                    .ok_or_else(|| Error::Input(format!("`{term}` is over the limit of {MOST_OF_A_KIND} of a kind")))?;
                 imbalance.add(Asset::parse(rules, name.trim_start_matches('*'))?, sign * count);
             }
         }

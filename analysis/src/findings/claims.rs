@@ -1,0 +1,256 @@
+//! Tests what has been published about a game.
+
+use std::collections::BTreeMap;
+
+use pawnbroker_engine::{ClaimTest, Color, Game, Kind, Limits, Position, Rules, Searcher};
+use pawnbroker_selfplay::{Asset, Bench, Error, Imbalance};
+use serde::Serialize;
+
+use crate::fit::{Fit, sigmoid};
+use crate::{Estimate, Evidence, Experiment};
+
+/// A published value counts as right within this share of the unit's worth: half a point at Q = 10.
+const VALUE_TOLERANCE: f64 = 0.05;
+/// The published bishop pair is itself only half a point, so it is held to half of that.
+const PAIR_TOLERANCE: f64 = 0.025;
+
+/// What the measurement says of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The whole interval lies in the claimed range.
+    Supported,
+    /// The whole interval lies outside it.
+    Contradicted,
+    /// The interval straddles an end of the range.
+    Undecided,
+}
+
+/// One claim, tested.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ClaimResult {
+    /// The claim in words.
+    pub claim: String,
+    /// The quantity that decides it.
+    pub quantity: String,
+    /// That quantity's value. A count has an interval of no width.
+    pub measured: Option<Estimate>,
+    /// The range that agrees with the claim; an open end is null in JSON.
+    pub claimed: [f64; 2],
+    /// The outcome.
+    pub verdict: Verdict,
+}
+
+enum Measure {
+    Worth(Imbalance),
+    Score(Imbalance, f64),
+    UndefendedPawns(Position),
+    PawnsLeftToTheKing,
+    Branching(Rules),
+    Depth(Rules),
+}
+
+struct Test {
+    claim: String,
+    measure: Measure,
+    range: [f64; 2],
+}
+
+/// A game's published values and claims, ready to be tested.
+pub struct Claims {
+    /// The game, with any pieces that the claims add to it.
+    rules: Rules,
+    tests: Vec<Test>,
+}
+
+impl Claims {
+    /// Reads the claims in a game's rules.
+    pub fn new(rules: &Rules) -> Result<Claims, Error> {
+        let input = |cause: &dyn std::fmt::Display| Error::Input(format!("a claim about {}: {cause}", rules.name()));
+        let (mut extended, mut letters) = (rules.clone(), BTreeMap::new());
+        for claim in rules.claims() {
+            if let ClaimTest::Value { moves, .. } = &claim.test {
+                let letter = ('A'..='Z')
+                    .rev()
+                    .find(|&letter| extended.kind(letter).is_none())
+                    .ok_or_else(|| input(&"no letter is free"))?;
+                extended = extended.with_piece(letter, moves).map_err(|cause| input(&cause))?;
+                letters.insert(moves, letter.to_string());
+            }
+        }
+        let mut claims = Claims { rules: extended, tests: Vec::new() };
+        claims.add_published_values()?;
+        for claim in rules.claims() {
+            let between = |first: &str, second: &str| {
+                Imbalance::between(&claims.rules, first, second).map_err(|cause| input(&cause))
+            };
+            let tests = match &claim.test {
+                ClaimTest::Even { first, second, within, .. } => {
+                    vec![(Measure::Worth(between(first, second)?), [-within, *within])]
+                }
+                ClaimTest::Value { moves, value, within, .. } => {
+                    vec![(Measure::Worth(between(&letters[moves], "")?), [value - within, value + within])]
+                }
+                ClaimTest::Score { army, share, between: range, .. } => {
+                    vec![(Measure::Score(between(army, "")?, *share), *range)]
+                }
+                ClaimTest::PawnsDefended { fen, .. } => {
+                    let position = fen.as_ref().map_or_else(|| Ok(rules.start()), |fen| Position::from_fen(rules, fen));
+                    vec![(Measure::UndefendedPawns(position.map_err(|cause| input(&cause))?), [0.0, 0.0])]
+                }
+                ClaimTest::KingDefendsAlone { .. } => vec![(Measure::PawnsLeftToTheKing, [1.0, 1.0])],
+                ClaimTest::HarderToSearch { than, .. } => {
+                    let other = Rules::load(than).map_err(|cause| input(&cause))?;
+                    vec![
+                        (Measure::Branching(other.clone()), [0.0, f64::INFINITY]),
+                        (Measure::Depth(other), [f64::NEG_INFINITY, 0.0]),
+                    ]
+                }
+                _ => return Err(input(&"its kind of test is unknown")),
+            };
+            claims.tests.extend(tests.into_iter().map(|(measure, range)| Test {
+                claim: claim.text.clone(),
+                measure,
+                range,
+            }));
+        }
+        Ok(claims)
+    }
+
+    fn add_published_values(&mut self) -> Result<(), Error> {
+        let rules = &self.rules;
+        let Some(published) = rules.published() else { return Ok(()) };
+        let unit = crate::Unit::usual(&rules.start())?;
+        let Some(factor) = published.values.get(&rules.letter(unit.kind)).map(|value| unit.worth / value) else {
+            return Ok(());
+        };
+        let pieces = published.values.iter().filter(|(letter, _)| **letter != rules.letter(unit.kind));
+        let pieces = pieces.map(|(letter, value)| (letter.to_string(), *value, VALUE_TOLERANCE));
+        for (name, value, tolerance) in
+            pieces.chain(published.bishop_pair.map(|value| ("pair".into(), value, PAIR_TOLERANCE)))
+        {
+            let (measure, within) = (Measure::Worth(Imbalance::between(rules, &name, "")?), tolerance * unit.worth);
+            let claim = format!("{name} = {value} ({})", published.source);
+            self.tests.push(Test { claim, measure, range: [value * factor - within, value * factor + within] });
+        }
+        Ok(())
+    }
+
+    /// The experiment that the claims need; none if all can be tested without one.
+    pub fn experiment(&self) -> Option<Experiment> {
+        let target = |test: &Test| match &test.measure {
+            Measure::Worth(imbalance) | Measure::Score(imbalance, _) => Some(imbalance.clone()),
+            _ => None,
+        };
+        let targets: Vec<Imbalance> = self.tests.iter().filter_map(target).collect();
+        (!targets.is_empty()).then(|| Experiment { targets, command: "claims", ..Experiment::new(&self.rules) })
+    }
+
+    /// Gives each claim its verdict, from the evidence of [`Claims::experiment`] and from searches of `nodes` nodes.
+    pub fn judge(&self, evidence: Option<&Evidence>, nodes: u64) -> Result<Vec<ClaimResult>, Error> {
+        let fitted = evidence.map(|evidence| (evidence, evidence.fit()));
+        let result = |test: &Test| {
+            let (quantity, measured) = self.measure(&test.measure, fitted.as_ref(), nodes)?;
+            let [low, high] = test.range;
+            let verdict = match measured {
+                Some(measured) if low <= measured.low && measured.high <= high => Verdict::Supported,
+                Some(measured) if measured.high < low || high < measured.low => Verdict::Contradicted,
+                _ => Verdict::Undecided,
+            };
+            Ok(ClaimResult { claim: test.claim.clone(), quantity, measured, claimed: test.range, verdict })
+        };
+        self.tests.iter().map(result).collect()
+    }
+
+    fn measure(
+        &self,
+        measure: &Measure,
+        fitted: Option<&(&Evidence, Fit)>,
+        nodes: u64,
+    ) -> Result<(String, Option<Estimate>), Error> {
+        let rules = &self.rules;
+        let count = |count: usize| Some(Estimate::normal(count as f64, 0.0));
+        let army = |imbalance: &Imbalance| imbalance.describe(rules).trim_end_matches(" v -").to_owned();
+        Ok(match (measure, fitted) {
+            (Measure::Worth(imbalance) | Measure::Score(imbalance, _), None) => (army(imbalance), None),
+            (Measure::Worth(imbalance), Some((evidence, fit))) => {
+                let (contrast, (unit, scale)) =
+                    (evidence.parameters.contrast(rules, imbalance)?, evidence.scale(None)?);
+                (
+                    format!("{} at {}", self.with_added_pieces_named(imbalance, army(imbalance)), unit.describe(rules)),
+                    fit.in_units(&contrast, scale),
+                )
+            }
+            (Measure::Score(imbalance, share), Some((evidence, fit))) => {
+                let logit = fit.logit(&evidence.parameters.contrast(rules, imbalance)?);
+                let share_of = if *share == 1.0 { String::new() } else { format!("{share} ") };
+                (
+                    format!("score with {share_of}{}", army(imbalance)),
+                    Some(logit.map(|logit| sigmoid(logit * share.abs()))),
+                )
+            }
+            (Measure::UndefendedPawns(position), _) => (
+                "undefended pawns".into(),
+                count(position.pawn_defenders().iter().filter(|pawn| pawn.1.is_empty()).count()),
+            ),
+            (Measure::PawnsLeftToTheKing, _) => {
+                ("such pawns of White's".into(), count(pawns_left_to_the_king(&rules.start())))
+            }
+            (Measure::Branching(other), _) => {
+                (format!("legal moves, less {}'s", other.name()), Some(excess(rules, other, nodes, 0)))
+            }
+            (Measure::Depth(other), _) => {
+                (format!("depth at {nodes} nodes, less {}'s", other.name()), Some(excess(rules, other, nodes, 1)))
+            }
+        })
+    }
+
+    /// A piece that only a claim has is known by its moves, not by the letter that it was lent.
+    fn with_added_pieces_named(&self, imbalance: &Imbalance, army: String) -> String {
+        let (start, rules) = (self.rules.start(), &self.rules);
+        let absent =
+            |kind: Kind| start.count(kind.of(Color::White)) == 0 && rules.piece_name(kind) == rules.betza(kind);
+        match imbalance.terms().collect::<Vec<_>>()[..] {
+            [(Asset::Piece(kind), 1)] if absent(kind) => format!("a piece moving as {}", rules.betza(kind)),
+            _ => army,
+        }
+    }
+}
+
+fn pawns_left_to_the_king(position: &Position) -> usize {
+    let (rules, shape) = (position.rules(), position.rules().shape());
+    let alone = |(pawn, defenders): &(_, Vec<_>)| {
+        matches!(defenders[..], [king] if position.piece_at(king) == Some(rules.king().of(Color::White))
+            && shape.file(king) != shape.file(*pawn) && shape.rank(king) < shape.rank(*pawn))
+    };
+    position.pawn_defenders().into_iter().filter(alone).count()
+}
+
+/// For a game from each benchmark position: its mean number of legal moves and its mean depth of search.
+fn search_profile(rules: &Rules, nodes: u64) -> Vec<[f64; 2]> {
+    let mut searcher = Searcher::for_budget(rules, nodes);
+    let profile = |position| {
+        let (mut game, mut plies) = (Game::new(position), Vec::new());
+        while game.outcome().is_none() && plies.len() < pawnbroker_selfplay::move_cap(rules) {
+            let analysis = searcher.search(&game, &Limits::nodes(nodes));
+            // Once a mate is found, depth measures nothing.
+            let Some(line) = analysis.lines.first().filter(|line| line.score.mate_in().is_none()) else { break };
+            plies.push([game.position().legal_moves().len() as f64, f64::from(analysis.depth)]);
+            game.play(line.moves[0]);
+        }
+        [0, 1].map(|which| plies.iter().map(|ply| ply[which]).sum::<f64>() / plies.len().max(1) as f64)
+    };
+    Bench::run(rules, 1).positions.into_iter().map(profile).collect()
+}
+
+/// The difference between two games in one entry of their search profiles.
+fn excess(rules: &Rules, other: &Rules, nodes: u64, which: usize) -> Estimate {
+    let [ours, theirs] = [rules, other].map(|rules| {
+        let means: Vec<f64> = search_profile(rules, nodes).iter().map(|game| game[which]).collect();
+        let (games, mean) = (means.len() as f64, means.iter().sum::<f64>() / means.len() as f64);
+        // Dividing by three fewer than the games gives the variance of Student's t.
+        (mean, means.iter().map(|game| (game - mean).powi(2)).sum::<f64>() / (games * (games - 3.0)))
+    });
+    Estimate::normal(ours.0 - theirs.0, ours.1 + theirs.1)
+}

@@ -1,0 +1,20 @@
+//! What the evidence comes to.
+
+mod claims;
+mod even_trades;
+mod regression;
+mod trade;
+mod values;
+
+pub use claims::{ClaimResult, Claims, Verdict};
+pub use even_trades::EvenTrade;
+pub use regression::{PhaseValues, Regression};
+pub use trade::Trade;
+pub use values::{GameCounts, RoundValues, Values};
+
+use std::collections::BTreeMap;
+
+use crate::Estimate;
+
+/// Estimates by name. One is missing (`None`) where the unit's own effect is not clearly positive.
+pub type Estimates = BTreeMap<String, Option<Estimate>>;

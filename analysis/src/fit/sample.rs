@@ -1,0 +1,99 @@
+//! Pairs of games, reduced to the sums that the fit needs.
+
+use std::collections::BTreeMap;
+
+use super::{Contrast, FIRST_MOVE};
+
+/// White's surplus in one game: coefficients with their counts, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Row(pub Vec<(usize, i32)>);
+
+impl Row {
+    pub fn reversed(&self) -> Row {
+        Row(self.0.iter().map(|&(index, count)| (index, -count)).collect())
+    }
+
+    pub fn contrast(&self) -> Contrast {
+        self.0.iter().map(|&(index, count)| (index, f64::from(count))).collect()
+    }
+
+    pub fn dot(&self, coefficients: &[f64]) -> f64 {
+        self.0.iter().map(|&(index, count)| coefficients[index] * f64::from(count)).sum()
+    }
+
+    /// The game's predictors, the first move included.
+    pub fn predictors(&self) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
+        [(FIRST_MOVE, 1.0)].into_iter().chain(self.0.iter().map(|&(index, count)| (index, f64::from(count))))
+    }
+}
+
+/// All pairs with the same two rows. Scores are halves, so the sums are exact in any order.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cell {
+    pub pairs: f64,
+    /// White's scores in the first and second game.
+    pub sums: [f64; 2],
+    pub products: [[f64; 2]; 2],
+}
+
+impl Cell {
+    /// The sums of products of the residuals about `expected`.
+    pub fn residual_products(&self, expected: [f64; 2]) -> [[f64; 2]; 2] {
+        let product = |a: usize, b: usize| {
+            self.products[a][b] - expected[a] * self.sums[b] - expected[b] * self.sums[a]
+                + self.pairs * expected[a] * expected[b]
+        };
+        [[product(0, 0), product(0, 1)], [product(1, 0), product(1, 1)]]
+    }
+
+    /// The mean score of the army that is White in the first game, and that mean's variance.
+    pub fn first_army_score(&self) -> (f64, f64) {
+        let [[first, both], [_, second]] = self.residual_products(self.sums.map(|sum| sum / self.pairs));
+        // One imagined pair of average spread keeps a run of equal results from claiming certainty.
+        let spread = (first - 2.0 * both + second) / 4.0 + 0.125;
+        ((self.sums[0] + self.pairs - self.sums[1]) / (2.0 * self.pairs), spread / (self.pairs * self.pairs))
+    }
+
+    pub fn merge(&mut self, other: &Cell) {
+        self.pairs += other.pairs;
+        for a in 0..2 {
+            self.sums[a] += other.sums[a];
+            (0..2).for_each(|b| self.products[a][b] += other.products[a][b]);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sample {
+    pub cells: BTreeMap<[Row; 2], Cell>,
+}
+
+impl Sample {
+    pub fn add(&mut self, rows: [Row; 2], scores: [f64; 2]) {
+        let cell = Cell { pairs: 1.0, sums: scores, products: scores.map(|a| scores.map(|b| a * b)) };
+        self.cells.entry(rows).or_default().merge(&cell);
+    }
+
+    pub fn pooled<'a>(samples: impl IntoIterator<Item = &'a Sample>) -> Sample {
+        let mut pooled = Sample::default();
+        for (rows, cell) in samples.into_iter().flat_map(|sample| &sample.cells) {
+            pooled.cells.entry(rows.clone()).or_default().merge(cell);
+        }
+        pooled
+    }
+
+    pub fn filtered(&self, keep: impl Fn(&Row) -> bool) -> Sample {
+        Sample {
+            cells: self
+                .cells
+                .iter()
+                .filter(|(rows, _)| keep(&rows[0]))
+                .map(|(rows, cell)| (rows.clone(), *cell))
+                .collect(),
+        }
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.cells.values().map(|cell| cell.pairs).sum::<f64>() as u64
+    }
+}

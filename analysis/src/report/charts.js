@@ -1,0 +1,94 @@
+// Charts, drawn as SVG.
+
+const ACCENT = "#1f62a8";
+const OTHER = "#c2571a";
+const seriesColor = (index) => `hsl(${(210 + 137.5 * index) % 360} 60% 40%)`;
+
+function ticks([low, high]) {
+  const rough = (high - low) / 6;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => +((first + index) * step).toPrecision(8));
+}
+
+// Axes, with `draw(x, y)` supplying the marks. Without `yFormat` the vertical axis has no scale.
+function chart({ xRange, yRange, xLabel, yFormat, height = 300, left = 48 }, draw) {
+  const [width, right, top, bottom] = [540, 24, 10, 40];
+  const scale = ([low, high], from, to) => (value) =>
+    from + (to - from) * Math.min(1, Math.max(0, (value - low) / (high - low)));
+  const x = scale(xRange, left, width - right);
+  const y = scale(yRange, height - bottom, top);
+  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": xLabel },
+    ticks(xRange).map((tick) => [
+      svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: top, y2: height - bottom }),
+      svg("text", { x: x(tick), y: height - bottom + 16, "text-anchor": "middle" }, count(tick)),
+    ]),
+    yFormat && ticks(yRange).map((tick) => [
+      svg("line", { class: "grid", x1: left, x2: width - right, y1: y(tick), y2: y(tick) }),
+      svg("text", { x: left - 6, y: y(tick) + 4, "text-anchor": "end" }, yFormat(tick)),
+    ]),
+    svg("text", { x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, xLabel),
+    draw(x, y));
+}
+
+const points = (pairs) => pairs.map((pair) => pair.join(",")).join(" ");
+
+// Rows of {label, estimate, published}.
+function intervalChart(rows, unit) {
+  const known = rows.filter((row) => row.estimate);
+  const top = 1.15 * Math.max(...known.flatMap((row) => [row.estimate.value, row.published ?? 0]));
+  const xRange = [Math.max(-top / 4, Math.min(0, ...known.map((row) => row.estimate.low))), top];
+  const frame = { xRange, yRange: [0, known.length], xLabel: `value at ${unit}`, height: 50 + 34 * known.length, left: 36 };
+  return chart(frame, (x, y) => known.map(({ label, estimate, published }, index) => {
+    const level = y(index + 0.5);
+    return [
+      svg("text", { x: 28, y: level + 4, "text-anchor": "end" }, label),
+      published !== undefined && svg("path", { d: `M${x(published)} ${level - 8}l6 8l-6 8l-6 -8z`, fill: "none", stroke: OTHER, "stroke-width": 1.6 }),
+      svg("line", { x1: x(estimate.low), x2: x(estimate.high), y1: level, y2: level, stroke: ACCENT, "stroke-width": 3 }),
+      svg("circle", { cx: x(estimate.value), cy: level, r: 4, fill: ACCENT }),
+    ];
+  }));
+}
+
+function convergenceChart(values) {
+  const top = 1.25 * Math.max(...Object.values(values.values).map((estimate) => estimate.value));
+  const settled = values.rounds.filter((round) => round.settling).at(-1).games;
+  return chart({ xRange: [0, values.games], yRange: [0, top], xLabel: "games played", yFormat: count }, (x, y) => [
+    svg("rect", { x: x(0), y: y(top), width: x(settled) - x(0), height: y(0) - y(top), fill: "#0001" }),
+    values.order.map((letter, index) => {
+      const known = values.rounds.filter((round) => round.values[letter]);
+      const line = (end) => known.map((round) => [x(round.games), y(round.values[letter][end])]);
+      const color = seriesColor(index);
+      return [
+        svg("polygon", { points: points([...line("low"), ...line("high").reverse()]), fill: color, opacity: 0.13 }),
+        svg("polyline", { points: points(line("value")), fill: "none", stroke: color, "stroke-width": 1.8 }),
+        svg("text", { x: x(values.games) + 4 + 9 * (index % 2), y: y(values.values[letter].value) + 4, style: `fill:${color}` }, letter),
+      ];
+    }),
+  ]);
+}
+
+function scoreChart(curve, values) {
+  const slope = Math.log(values.score_per_unit.value / (1 - values.score_per_unit.value));
+  const reach = 1.15 * Math.max(0.1, ...curve.map((bin) => Math.abs(bin.lead)));
+  const leads = Array.from({ length: 41 }, (_, step) => reach * (step / 20 - 1));
+  const frame = { xRange: [-reach, reach], yRange: [0, 1], xLabel: `material lead at ${values.unit}`, yFormat: (share) => `${Math.round(100 * share)}%` };
+  return chart(frame, (x, y) => [
+    svg("polyline", { points: points(leads.map((lead) => [x(lead), y(1 / (1 + Math.exp(-slope * lead)))])), fill: "none", stroke: OTHER, "stroke-width": 1.6 }),
+    curve.map(({ lead, score, games }) => [
+      svg("line", { x1: x(lead), x2: x(lead), y1: y(score.low), y2: y(score.high), stroke: ACCENT, "stroke-width": 2 }),
+      svg("circle", { cx: x(lead), cy: y(score.value), r: 4, fill: ACCENT }, svg("title", {}, `${count(games)} games`)),
+    ]),
+  ]);
+}
+
+function lengthChart(lengths) {
+  const longest = Math.max(1, ...Object.keys(lengths).map(Number));
+  const width = 2 * Math.ceil(longest / 80);
+  const bins = new Array(Math.floor(longest / width) + 1).fill(0);
+  for (const [plies, games] of Object.entries(lengths)) bins[Math.floor(plies / width)] += games;
+  const frame = { xRange: [0, bins.length * width], yRange: [0, Math.max(6, ...bins)], xLabel: "plies", yFormat: count, height: 220 };
+  return chart(frame, (x, y) => bins.map((games, bin) =>
+    svg("rect", { x: x(bin * width), y: y(games), width: 0.9 * (x(width) - x(0)), height: y(0) - y(games), fill: ACCENT })));
+}

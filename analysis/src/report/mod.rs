@@ -1,0 +1,85 @@
+//! One self-contained HTML page about a run, and its tables as CSV.
+//!
+//! The page gets its data as JSON and builds every element with the DOM's text functions,
+//! so no name from a user's rules is ever read as markup.
+
+mod games;
+mod tables;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use pawnbroker_selfplay::{Error, Folder};
+use serde_json::{Value, json};
+
+use crate::fit::Cell;
+use crate::{Estimate, Evidence, GameCounts, Regression, Trade, Unit, Values};
+use games::Games;
+
+const PAGE: &str = include_str!("page.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPTS: [&str; 4] =
+    [include_str!("dom.js"), include_str!("charts.js"), include_str!("board.js"), include_str!("page.js")];
+
+/// The width, in log-odds, of the bins for score against material.
+const BIN_WIDTH: f64 = 0.2;
+
+/// The observed score in each bin of predicted lead, with the lead in the unit.
+fn score_against_material(evidence: &Evidence, scale: (usize, f64)) -> Vec<Value> {
+    let fit = evidence.fit();
+    let mut bins = BTreeMap::<i64, (f64, Cell)>::new();
+    for (rows, cell) in &evidence.counted().cells {
+        let logit = rows[0].dot(fit.coefficients.as_slice());
+        let (total, pooled) = bins.entry((logit / BIN_WIDTH).round() as i64).or_default();
+        *total += logit * cell.pairs;
+        pooled.merge(cell);
+    }
+    let point = |(total, cell): (f64, Cell)| {
+        let ((score, variance), lead) =
+            (cell.first_army_score(), total / cell.pairs / fit.coefficients[scale.0] * scale.1);
+        json!({ "lead": lead, "games": 2.0 * cell.pairs, "score": Estimate::normal(score, variance).map(|score| score.clamp(0.0, 1.0)) })
+    };
+    bins.into_values().filter(|(_, cell)| cell.pairs >= 5.0).map(point).collect()
+}
+
+/// Writes `report.html` into a run's folder, with CSV tables for an experiment, and returns the page's path.
+pub fn write_report(folder: &Folder, unit: Option<Unit>) -> Result<PathBuf, Error> {
+    let (rules, manifest, games) = (folder.rules(), folder.manifest(), Games::read(folder)?);
+    let piece = |kind| {
+        (
+            rules.letter(kind).to_string(),
+            json!({ "name": rules.piece_name(kind), "moves": rules.betza(kind), "royal": kind == rules.king(), "pawn": rules.is_pawn(kind) }),
+        )
+    };
+    let mut data = json!({
+        "title": rules.title(),
+        "files": rules.shape().files(),
+        "ranks": rules.shape().ranks(),
+        "start": rules.start().fen(),
+        "pieces": rules.kinds().map(piece).collect::<serde_json::Map<_, _>>(),
+        "engine": format!("Pawnbroker {} (signature {})", manifest.program_version, manifest.engine_signature),
+        "seed": manifest.seed.to_string(),
+        "settings": manifest.settings,
+        "counts": GameCounts::from(&games.tally),
+        "games": games,
+    });
+    if Evidence::is_in(folder) {
+        let evidence = Evidence::read(std::slice::from_ref(folder))?;
+        let values = Values::new(&evidence, unit)?;
+        for (name, contents) in tables::all(rules, &values) {
+            folder.write_file(name, &contents)?;
+        }
+        data["curve"] = score_against_material(&evidence, evidence.scale(unit)?.1).into();
+        data["trade"] = json!(evidence.parameters.has_trade.then(|| Trade::new(&evidence, unit)).transpose()?);
+        data["values"] = json!(values);
+    } else {
+        data["regression"] = json!(Regression::new(std::slice::from_ref(folder), unit)?);
+    }
+    // Inside a script element only `<` can end the data early.
+    let data = data.to_string().replace('<', "\\u003c");
+    let page = PAGE
+        .replacen("/*STYLE*/", STYLE, 1)
+        .replacen("/*SCRIPT*/", &SCRIPTS.concat(), 1)
+        .replacen("/*DATA*/", &data, 1);
+    folder.write_file("report.html", page.as_bytes())
+}

@@ -1,0 +1,125 @@
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use pawnbroker_engine::{Game, Kind, Position, Rules, Square};
+use serde_json::json;
+
+use crate::options::{self, GameChoice};
+use crate::output::{Output, note, table};
+
+const LINE_WIDTH: usize = 100;
+const DIAGRAM_RADIUS: usize = 4;
+
+/// Draw a position, with its pieces, legal moves and status
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pawnbroker show grand --moves \"e5 e6 f3f5\"")]
+pub struct Show {
+    #[command(flatten)]
+    game: GameChoice,
+    /// Start from this position
+    #[arg(long)]
+    fen: Option<String>,
+    /// Play these moves first, in coordinates or SAN
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+impl Show {
+    pub fn run(self, output: &mut Output) -> Result<()> {
+        let rules = self.game.load()?;
+        let mut game = Game::new(options::position(&rules, self.fen.as_deref())?);
+        let (moves, remark) = game.position().parse_moves(&self.moves)?;
+        remark.into_iter().for_each(|remark| note(format_args!("note: {remark}")));
+        moves.into_iter().for_each(|mv| game.play(mv));
+        let (position, outcome) = (game.position(), game.outcome());
+        let mut moves: Vec<_> =
+            position.legal_moves().into_iter().map(|mv| (position.coordinates(mv), position.san(mv))).collect();
+        moves.sort_unstable();
+        let (coordinates, san): (Vec<_>, Vec<_>) = moves.into_iter().unzip();
+        let defenders = pawn_defenders(position);
+        let piece = |kind| (rules.letter(kind), json!({ "name": rules.piece_name(kind), "moves": rules.betza(kind) }));
+        let json = json!({
+            "game": rules.name(),
+            "fen": position.fen(),
+            "legal_moves": coordinates,
+            "legal_moves_san": san,
+            "in_check": position.in_check(),
+            "result": outcome.map(|outcome| outcome.notation()),
+            "termination": outcome.map(|outcome| outcome.termination.name()),
+            "pieces": rules.kinds().map(piece).collect::<BTreeMap<_, _>>(),
+            "pawn_defenders": defenders.iter().cloned().collect::<BTreeMap<_, _>>(),
+        });
+        let status = match outcome {
+            Some(outcome) => format!("{} by {}", outcome.notation(), outcome.termination.name().replace('_', " ")),
+            None => format!("{} to move{}", position.turn(), if position.in_check() { ", in check" } else { "" }),
+        };
+        output.result(&json, || {
+            let defenders = defenders
+                .iter()
+                .map(|(pawn, by)| vec![pawn.clone(), if by.is_empty() { "none".into() } else { by.join(" ") }]);
+            [
+                format!("{}\n\n{}", rules.title(), board(position)),
+                format!("{}\n{status}\n", position.fen()),
+                format!("{} legal moves\n{}", san.len(), wrapped(&san)),
+                diagrams(&rules),
+                table("<<", &["pawn", "defenders"], defenders),
+            ]
+            .join("\n")
+        })
+    }
+}
+
+fn board(position: &Position) -> String {
+    let (rules, shape, setup) = (position.rules(), position.rules().shape(), position.to_setup());
+    let cell = |square: Square| {
+        let letter = setup.piece_at(square).map_or('.', |piece| rules.fen_letter(piece));
+        let terrain = [(setup.forts(), '[', ']'), (setup.bridges(), '=', '='), (setup.river(), '~', '~')];
+        let (left, right) =
+            terrain.iter().find(|kind| kind.0.contains(&square)).map_or((' ', ' '), |kind| (kind.1, kind.2));
+        format!("{left}{letter}{right}")
+    };
+    let rank = |rank: usize| {
+        let cells: String =
+            (0..shape.files()).map(|file| shape.square(file, rank).map_or("   ".into(), cell)).collect();
+        format!("{:>2} {}\n", rank + 1, cells.trim_end())
+    };
+    let files: String = ('a'..='z').take(shape.files()).flat_map(|file| [' ', ' ', file]).collect();
+    let legend =
+        if setup.forts().is_empty() && setup.river().is_empty() { "" } else { "\n[.] fort   ~.~ water   =.= bridge\n" };
+    (0..shape.ranks()).rev().map(rank).collect::<String>() + &format!("  {files}\n{legend}")
+}
+
+fn wrapped(words: &[String]) -> String {
+    let widest = words.iter().map(String::len).max().unwrap_or(1);
+    words
+        .chunks(LINE_WIDTH / (widest + 1))
+        .map(|line| line.iter().map(|word| format!("{word:widest$} ")).collect::<String>().trim_end().to_owned() + "\n")
+        .collect()
+}
+
+fn diagrams(rules: &Rules) -> String {
+    let kinds: Vec<Kind> = rules.kinds().collect();
+    let band = |kinds: &[Kind]| {
+        let names: Vec<String> = kinds
+            .iter()
+            .map(|&kind| format!("{:<22}", format!("{} {}", rules.letter(kind), rules.piece_name(kind))))
+            .collect();
+        let pictures: Vec<Vec<String>> = kinds
+            .iter()
+            .map(|&kind| [vec![rules.betza(kind).into()], rules.diagram(kind, DIAGRAM_RADIUS)].concat())
+            .collect();
+        let rows = (0..pictures[0].len()).map(|line| pictures.iter().map(|picture| picture[line].clone()).collect());
+        table("<<<<", &names.iter().map(String::as_str).collect::<Vec<_>>(), rows) + "\n"
+    };
+    kinds.chunks(4).map(band).collect::<String>() + Rules::DIAGRAM_LEGEND + "\n"
+}
+
+fn pawn_defenders(position: &Position) -> Vec<(String, Vec<String>)> {
+    let (rules, shape) = (position.rules(), position.rules().shape());
+    let named = |square| Some(format!("{}{}", rules.letter(position.piece_at(square)?.kind()), shape.name(square)));
+    position
+        .pawn_defenders()
+        .into_iter()
+        .map(|(pawn, defenders)| (shape.name(pawn), defenders.into_iter().filter_map(named).collect()))
+        .collect()
+}

@@ -1,0 +1,50 @@
+use anyhow::Result;
+use pawnbroker_analysis::{self as analysis, Experiment};
+use pawnbroker_selfplay::Imbalance;
+use serde_json::json;
+
+use crate::measuring::{Measuring, unit};
+use crate::options::GameChoice;
+use crate::output::{Output, estimate, game_counts, percentage};
+
+/// Play one imbalance head to head, and say what it is worth
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pawnbroker trade chess1010 Q A+P --games 2000")]
+pub struct Trade {
+    #[command(flatten)]
+    game: GameChoice,
+    /// What one side has extra: Q, A+P, 7N, 3tempi, N@ for a knight in hand, or - for nothing
+    first: String,
+    /// What the other side has extra
+    second: String,
+    /// The scale [default: the game's own]
+    #[arg(long, value_name = "Q=10")]
+    unit: Option<String>,
+    #[command(flatten)]
+    measuring: Measuring,
+}
+
+impl Trade {
+    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+        let rules = self.game.load()?;
+        let mut experiment = Experiment::new(&rules);
+        self.measuring.configure(&mut experiment, &self.game.variation)?;
+        experiment.unit = unit(&rules, self.unit.as_deref())?;
+        experiment.trade = Some(Imbalance::between(&rules, &self.first, &self.second)?);
+        self.measuring.in_folder(&rules, |folder| {
+            let trade = analysis::Trade::new(&self.measuring.run(&experiment, folder, folder, threads)?, None)?;
+            let mut json = json!(trade);
+            json["folder"] = json!(folder.to_string_lossy());
+            output.result(&json, || {
+                let score = trade.score.map_or("not yet known".into(), percentage);
+                let worth = if trade.worth.is_some() { estimate(trade.worth) } else { "not yet known: the unit's own effect is not clearly positive".into() };
+                let provisional = if trade.settled { "" } else { " They are too few for the engine's beliefs to settle." };
+                format!(
+                    "{}: {}, {} nodes a move, seed {}. Brackets are 95% intervals.\n\nScore of the first army  {score}\n{:<23}  {}\n\n{}\
+                     {} head-to-head games are counted; the others settle the engine and fix the scale.{provisional}",
+                    rules.title(), trade.trade, trade.nodes, trade.seed, format!("Its lead at {}", trade.unit), worth.trim(), game_counts(&trade.counts), trade.counted_games,
+                )
+            })
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The result of `values`, for reading.
+
+use pawnbroker_analysis::{Estimates, Values};
+use pawnbroker_engine::Rules;
+
+use crate::output::{estimate, game_counts, percentage, table};
+
+const UNKNOWN: &str = "not yet known";
+
+fn entry(estimates: &Estimates, key: &str) -> String {
+    estimate(estimates.get(key).copied().flatten())
+}
+
+/// `asked` names differences to show besides those between neighbours.
+pub fn values(rules: &Rules, values: &Values, asked: &[String]) -> String {
+    let mut parts = vec![format!(
+        "{}, {} nodes a move, seed {}. Brackets are 95% intervals.\n",
+        rules.title(),
+        values.nodes,
+        values.seed
+    )];
+    if values.values.values().all(Option::is_some) {
+        parts.extend([pieces(rules, values), differences(values, asked), checks(values)]);
+    } else {
+        parts.push(format!(
+            "The unit, {}, has no clearly positive effect in these games, so no value can be given in it.\nPlay more games, or take a stronger piece as the unit.\n",
+            values.unit
+        ));
+    }
+    let basis = if values.settled {
+        "came after the engine's beliefs had settled"
+    } else {
+        "are too few for the engine's beliefs to settle, so the values are provisional"
+    };
+    parts.push(format!("{}The {} games counted {basis}.", game_counts(&values.counts), values.counted_games));
+    parts.join("\n")
+}
+
+fn pieces(rules: &Rules, values: &Values) -> String {
+    let published = values.published.as_ref();
+    let row = |letter: &String| {
+        let character = letter.parse().unwrap_or_default();
+        vec![
+            format!("{letter} {}", rules.kind(character).map_or("", |kind| rules.piece_name(kind))),
+            entry(&values.values, letter),
+            entry(&values.in_hand, letter),
+            published
+                .and_then(|published| published.values.get(&character))
+                .map(|value| format!("{value:.2}"))
+                .unwrap_or_default(),
+            entry(&values.in_pawns, letter),
+        ]
+    };
+    let header = ["piece", &format!("at {}", values.unit), "in hand", "published", "in pawns"];
+    let mut text = table("<>>>>", &header, values.order.iter().rev().map(row));
+    text.extend(published.map(|published| format!("Published: {}.\n", published.source)));
+    if rules.kinds().any(|kind| rules.is_pawn(kind)) && values.in_pawns.values().all(Option::is_none) {
+        text += "The pawn's own effect is not clearly positive, so no values are given in pawns.\n";
+    }
+    text
+}
+
+fn differences(values: &Values, asked: &[String]) -> String {
+    let mut keys: Vec<String> = values.order.windows(2).rev().map(|pair| format!("{}-{}", pair[1], pair[0])).collect();
+    let others: Vec<String> = asked
+        .iter()
+        .map(|key| key.to_uppercase())
+        .filter(|key| values.differences.contains_key(key) && !keys.contains(key))
+        .collect();
+    keys.extend(others);
+    let mut rows: Vec<_> = keys.iter().map(|key| vec![key.clone(), entry(&values.differences, key)]).collect();
+    let published_pair = values
+        .published
+        .as_ref()
+        .and_then(|published| published.bishop_pair)
+        .map(|value| format!("published {value:.2}"));
+    rows.extend(
+        values
+            .bishop_pair
+            .map(|pair| vec!["bishop pair".into(), estimate(Some(pair)), published_pair.unwrap_or_default()]),
+    );
+    rows.extend(values.tempo.map(|tempo| vec!["tempo".into(), estimate(Some(tempo))]));
+    rows.push(vec![
+        "first move".into(),
+        estimate(values.first_move),
+        format!("White scores {}", percentage(values.first_move_score)),
+    ]);
+    table("<><", &["difference", &format!("at {}", values.unit), ""], rows)
+}
+
+fn checks(values: &Values) -> String {
+    let or_unknown = |text: String| if text.is_empty() { UNKNOWN.into() } else { text };
+    let row = |letter: &String| {
+        vec![
+            letter.clone(),
+            or_unknown(entry(&values.single_copies, letter)),
+            or_unknown(entry(&values.double_copies, letter)),
+        ]
+    };
+    let mut text = table("<>>", &["check", "single copies", "two copies"], values.order.iter().rev().map(row)) + "\n";
+    for trades in values.even_trades.chunk_by(|a, b| a.shape == b.shape) {
+        let listed: Vec<&str> = trades.iter().take(3).map(|even| even.trade.as_str()).collect();
+        text += &format!("Even {}: {}\n", trades[0].shape, listed.join(", "));
+    }
+    if let Some(lack) = &values.lack_of_fit {
+        text += &format!(
+            "Lack of fit: chi-squared {:.0} on {} degrees of freedom, p = {:.3}\n",
+            lack.chi_squared, lack.degrees_of_freedom, lack.p_value
+        );
+        for misfit in lack.worst.iter().filter(|misfit| misfit.significant) {
+            text += &format!(
+                "  {} scores {}, where the values predict {:.1}%\n",
+                misfit.imbalance,
+                percentage(misfit.score),
+                100.0 * misfit.predicted
+            );
+        }
+    }
+    text
+}
+
+pub fn sweep(runs: &[Values], drift: &Estimates) -> String {
+    let titles = runs.iter().map(|run| format!("{} nodes", run.nodes));
+    let header: Vec<String> =
+        [format!("at {}", runs[0].unit)].into_iter().chain(titles).chain(["last less first".into()]).collect();
+    let row = |name: &str, cell: &dyn Fn(&Values) -> String, last: String| {
+        [name.into()].into_iter().chain(runs.iter().map(cell)).chain([last]).collect()
+    };
+    let mut rows: Vec<Vec<String>> = runs[0]
+        .order
+        .iter()
+        .rev()
+        .map(|letter| row(letter, &|run| entry(&run.values, letter), entry(drift, letter)))
+        .collect();
+    rows.push(row("score for 1", &|run| percentage(run.score_per_unit), String::new()));
+    rows.push(row(
+        "games",
+        &|run| format!("{}{}", run.counts.games, if run.settled { "" } else { ", provisional" }),
+        String::new(),
+    ));
+    rows.push(row("draws", &|run| run.counts.draws.to_string(), String::new()));
+    table(&format!("<{}", ">".repeat(runs.len() + 1)), &header.iter().map(String::as_str).collect::<Vec<_>>(), rows)
+}

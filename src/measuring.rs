@@ -1,0 +1,156 @@
+//! The options and the course of an experiment, for `values`, `trade` and `claims`.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use pawnbroker_analysis::{Design, Evidence, Experiment, Goal, Progress, Unit, write_report};
+use pawnbroker_engine::Rules;
+use pawnbroker_selfplay::{Asset, Control, Phase};
+
+use crate::options::{self, Variation, bad_input};
+use crate::output::note;
+use crate::progress::Meter;
+use crate::signals;
+
+/// About three minutes of Chess 1010 on two cores.
+const USUAL_GAMES: u64 = 3000;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DesignName {
+    /// Spend games where they narrow the widest wanted interval most
+    Adaptive,
+    /// Draw from the same imbalances with equal weights
+    Uniform,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PhaseName {
+    /// The full array, shuffled
+    Opening,
+    /// About half of the pawns, and one or two pieces a side
+    Endgame,
+}
+
+#[derive(Args)]
+#[group(id = "measuring")]
+pub struct Measuring {
+    /// Games to play, settling rounds included [default: 3000, unless --precision or --time is given]
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    games: Option<u64>,
+    /// Play until every wanted interval is within plus or minus P, in the unit
+    #[arg(long, value_name = "P", value_parser = options::positive)]
+    precision: Option<f64>,
+    /// Play for this long, such as 90s, 5m or 8h
+    #[arg(long, value_name = "T", value_parser = options::duration)]
+    time: Option<Duration>,
+    /// Search budget for each move
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = options::count)]
+    pub nodes: u64,
+    /// First guess at a value, in the unit; it steers the first games and is no part of the result
+    #[arg(long, value_name = "A=6.5", value_delimiter = ',')]
+    prior: Vec<String>,
+    /// How imbalances are chosen
+    #[arg(long, default_value = "adaptive")]
+    design: DesignName,
+    /// The stage of the game to start from
+    #[arg(long, default_value = "opening")]
+    phase: PhaseName,
+    /// Measure in this position, in place of shuffled start arrays
+    #[arg(long)]
+    fen: Option<String>,
+    /// Seed of every random choice [default: random, or the folder's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Run folder to fill or resume [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// Reads a `--unit`.
+pub fn unit(rules: &Rules, text: Option<&str>) -> Result<Option<Unit>> {
+    Ok(text.map(|text| Unit::parse(rules, text)).transpose()?)
+}
+
+impl Measuring {
+    /// Applies the options to an experiment. Pieces added by `variation` are measured too.
+    pub fn configure(&self, experiment: &mut Experiment, variation: &Variation) -> Result<()> {
+        let rules = &experiment.rules;
+        for prior in &self.prior {
+            experiment.priors.push(rules.piece_value(prior).map_err(|cause| bad_input(format!("bad prior: {cause}")))?);
+        }
+        experiment.also.extend(variation.piece.iter().filter_map(|piece| rules.kind(piece.0)).map(Asset::Piece));
+        experiment.setting = options::setting(rules, self.fen.as_deref())?;
+        (experiment.nodes, experiment.seed) = (self.nodes, self.seed);
+        experiment.design = match self.design {
+            DesignName::Adaptive => Design::Adaptive,
+            DesignName::Uniform => Design::Uniform,
+        };
+        experiment.phase = match self.phase {
+            PhaseName::Opening => Phase::Opening,
+            PhaseName::Endgame => Phase::Endgame,
+        };
+        Ok(())
+    }
+
+    /// Runs `work` in the `--out` folder, or in a new one that is removed again if nothing goes into it.
+    pub fn in_folder<T>(&self, rules: &Rules, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        if let Some(folder) = &self.out {
+            return work(folder);
+        }
+        let folder = new_folder(rules).context("cannot make a folder under runs/; give one with --out")?;
+        work(&folder).inspect_err(|_| drop(fs::remove_dir(&folder)))
+    }
+
+    /// Plays or resumes an experiment, and writes its report. `resume_at` is the `--out` that would continue it.
+    pub fn run(
+        &self,
+        experiment: &Experiment,
+        folder: &Path,
+        resume_at: &Path,
+        threads: Option<usize>,
+    ) -> Result<Evidence> {
+        let mut goal = Goal::default();
+        goal.precision = self.precision;
+        goal.games = self.games.or((self.precision.is_none() && self.time.is_none()).then_some(USUAL_GAMES));
+        let mut control = Control::new(threads, signals::stop_flag())?;
+        control.allow(self.time);
+        let mut meter = None;
+        let outcome = experiment.run(folder, goal, &control, &mut |news| match (news, &mut meter) {
+            (Progress::Started { seed, games, .. }, _) => {
+                let resumed = if games > 0 { format!(", resuming after {games}") } else { String::new() };
+                note(format_args!("Seed {seed}. Games go to {}{resumed}.", folder.display()));
+                meter = Some(Meter::new(games, goal.games, self.time));
+            }
+            (Progress::Game(_), Some(meter)) => meter.count_game(),
+            (Progress::Forecast { margin: Some(margin), games: Some(games), .. }, Some(meter)) => {
+                meter.expect(Some(games.min(goal.games.unwrap_or(u64::MAX))));
+                let time = meter.time_left().map(|left| format!(", {left} more")).unwrap_or_default();
+                meter.say(&format!("The widest interval is ±{margin:.2}; expecting about {games} games in all{time}."));
+            }
+            (Progress::Forecast { .. }, Some(meter)) => {
+                meter.say("The unit's own effect is not yet clearly positive, so there is no forecast.")
+            }
+            _ => {}
+        });
+        drop(meter);
+        let (folder, evidence) = outcome.map_err(|error| signals::explain(error, resume_at))?;
+        note(format_args!("Report: {}", write_report(&folder, None)?.display()));
+        Ok(evidence)
+    }
+}
+
+fn new_folder(rules: &Rules) -> std::io::Result<PathBuf> {
+    let name: String = rules.name().chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    fs::create_dir_all("runs")?;
+    let mut folders =
+        (1..).map(|number: u64| Path::new("runs").join(format!("{}-{number}", name.trim_start_matches('-'))));
+    let made = folders.find_map(|folder| match fs::create_dir(&folder) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => None,
+        made => Some(made.map(|()| folder)),
+    });
+    made.expect("the numbers do not run out")
+}

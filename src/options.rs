@@ -1,0 +1,126 @@
+//! Arguments that several commands share, and the forms of numbers.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use pawnbroker_engine::{Position, Rules};
+use pawnbroker_selfplay::Error;
+
+use crate::output::note;
+
+/// Game numbers are stored as signed 64-bit integers; this leaves room to spare.
+const LARGEST_COUNT: f64 = 1e15;
+
+pub fn bad_input(cause: impl Into<String>) -> anyhow::Error {
+    Error::Input(cause.into()).into()
+}
+
+/// Reads `10000`, `10_000`, `10k` or `1.5M`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let text = text.replace('_', "");
+    let (digits, factor) =
+        match text.strip_suffix(['k', 'K']).zip(Some(1e3)).or(text.strip_suffix(['m', 'M']).zip(Some(1e6))) {
+            Some(scaled) => scaled,
+            None if text.contains('.') => ("", 1.0),
+            None => (text.as_str(), 1.0),
+        };
+    let number = digits.parse::<f64>().ok().map(|number| number * factor);
+    let whole =
+        number.filter(|number| (1.0..=LARGEST_COUNT).contains(number) && (number - number.round()).abs() < 1e-6);
+    whole
+        .map(|number| number.round() as u64)
+        .ok_or_else(|| "expected a positive whole number, such as 10000, 10_000 or 10k".into())
+}
+
+/// Reads `10ms`, `90s`, `5m` or `8h`.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let duration = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| "expected a positive duration with its unit, such as 10ms, 90s, 5m or 8h".into())
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| *number > 0.0 && number.is_finite())
+        .ok_or_else(|| "expected a positive number".into())
+}
+
+/// Changes to a game's pieces.
+#[derive(Args)]
+pub struct Variation {
+    /// Replace a class of units, for both sides or one: guard-cavalry=mameluke, white:light-cavalry=lancer
+    #[arg(long, value_name = "CLASS=UNIT")]
+    army: Vec<String>,
+    /// Add a piece, in Betza notation: X=KN
+    #[arg(long, value_name = "X=BETZA", value_parser = new_piece)]
+    pub piece: Vec<(char, String)>,
+}
+
+fn new_piece(text: &str) -> Result<(char, String), String> {
+    let parts = text.split_once('=').and_then(|(letter, moves)| {
+        Some((letter.trim().parse().ok().filter(char::is_ascii_alphabetic)?, moves.trim().into()))
+    });
+    parts.ok_or_else(|| "expected a letter and its moves, such as X=KN".into())
+}
+
+impl Variation {
+    pub fn load(&self, game: &str) -> Result<Rules> {
+        let mut rules = Rules::load(game)?;
+        if !self.army.is_empty() {
+            rules = rules.with_armies(&self.army)?;
+        }
+        Ok(self.piece.iter().try_fold(rules, |rules, (letter, moves)| rules.with_piece(*letter, moves))?)
+    }
+}
+
+#[derive(Args)]
+pub struct GameChoice {
+    /// A built-in name, a .toml file, or FILE.ini:section
+    game: String,
+    #[command(flatten)]
+    pub variation: Variation,
+}
+
+impl GameChoice {
+    pub fn load(&self) -> Result<Rules> {
+        self.variation.load(&self.game)
+    }
+}
+
+/// The position of a `--fen`, if one was given.
+pub fn setting(rules: &Rules, fen: Option<&str>) -> Result<Option<Position>> {
+    let Some(fen) = fen else { return Ok(None) };
+    let position = Position::from_fen(rules, fen)?;
+    Position::fen_remark(rules, fen).into_iter().for_each(|remark| note(format_args!("note: {remark}")));
+    Ok(Some(position))
+}
+
+/// The position of a `--fen`, or else the start.
+pub fn position(rules: &Rules, fen: Option<&str>) -> Result<Position> {
+    Ok(setting(rules, fen)?.unwrap_or_else(|| rules.start()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_take_every_documented_form() {
+        for text in ["10000", "10_000", "10k", "10K", "0.01M"] {
+            assert_eq!(count(text), Ok(10_000), "{text}");
+        }
+        for text in ["0", "-5", "1.5", "10.000", "k", "NaN", "1e30", ""] {
+            assert!(count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn durations_need_their_unit() {
+        assert_eq!(
+            ["10ms", "90s", "5m", "8h"].map(|text| duration(text).unwrap().as_millis()),
+            [10, 90_000, 300_000, 28_800_000]
+        );
+        assert!(duration("90").is_err());
+    }
+}

@@ -1,0 +1,69 @@
+//! Results on stdout, as tables or as JSON, and notes on stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Result;
+use pawnbroker_analysis::{Estimate, GameCounts};
+use serde::Serialize;
+
+/// Writes a line to stderr. If nobody reads it, that is no reason to stop.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub struct Output {
+    json: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Output {
+        Output { json }
+    }
+
+    /// Prints a command's result in the form that was asked for.
+    pub fn result(&mut self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+        // Names come from users' files, and must not reach the terminal as control codes.
+        let printable = |text: String| text.replace(|c: char| c.is_control() && c != '\n', " ");
+        let text = if self.json { serde_json::to_string_pretty(json)? } else { printable(text()) };
+        Ok(writeln!(io::stdout(), "{}", text.trim_end())?)
+    }
+}
+
+/// Lays out rows under a header. `aligned` has `<` or `>` for each column; columns with no entries are left out.
+pub fn table(aligned: &str, header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<Vec<String>> = [header.iter().map(|&title| title.into()).collect()].into_iter().chain(rows).collect();
+    let cell = |row: &Vec<String>, column: usize| row.get(column).cloned().unwrap_or_default();
+    let width = |column| rows.iter().map(|row| cell(row, column).chars().count()).max().unwrap_or(0);
+    let used = |&(column, _): &(usize, char)| rows[1..].iter().any(|row| !cell(row, column).is_empty());
+    let columns: Vec<_> =
+        aligned.chars().enumerate().filter(used).map(|(column, side)| (column, side, width(column))).collect();
+    let line = |row| {
+        let pad = |&(column, side, width): &(usize, char, usize)| match side {
+            '<' => format!("{:<width$}", cell(row, column)),
+            _ => format!("{:>width$}", cell(row, column)),
+        };
+        columns.iter().map(pad).collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// `3.41 [3.10, 3.72]`, padded so that a column of them lines up.
+pub fn estimate(estimate: Option<Estimate>) -> String {
+    estimate.map_or_else(String::new, |Estimate { value, low, high }| format!("{value:5.2} [{low:5.2}, {high:5.2}]"))
+}
+
+pub fn percentage(Estimate { value, low, high }: Estimate) -> String {
+    format!("{:.1}% [{:.1}, {:.1}]", 100.0 * value, 100.0 * low, 100.0 * high)
+}
+
+pub fn game_counts(counts: &GameCounts) -> String {
+    let share = |games: u64| format!("{games} ({:.1}%)", 100.0 * games as f64 / counts.games.max(1) as f64);
+    format!(
+        "Games {}, draws {}, duplicates {}, capped {}\n",
+        counts.games,
+        share(counts.draws),
+        counts.duplicates,
+        share(counts.capped)
+    )
+}
