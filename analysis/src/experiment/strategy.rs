@@ -18,6 +18,9 @@ use crate::fit::{Contrast, Fit, Parameters, Prior, Row, Sample};
 /// A first guess at the log-odds that a whole army is worth.
 const ARMY_LOGIT: f64 = 20.0;
 
+/// A side has only one pair, so it is slow to measure; its interval may be this much less precise.
+const PAIR_WEIGHT: f64 = 0.4;
+
 pub(super) struct Round {
     pub pairs: Vec<(Imbalance, Purpose)>,
     pub beliefs: PieceValues,
@@ -30,6 +33,8 @@ pub(super) struct Strategy {
     design: Design,
     trade: Option<Imbalance>,
     targets: Vec<Contrast>,
+    /// Aimed at too, though the run never waits for it.
+    side_target: Option<Contrast>,
     pool: Vec<Row>,
     buildable: HashMap<usize, bool>,
     first_guesses: PieceValues,
@@ -93,6 +98,10 @@ impl Strategy {
                 .iter()
                 .map(|target| parameters.contrast(rules, target))
                 .collect::<Result<_, _>>()?,
+            side_target: parameters
+                .index(Asset::BishopPair)
+                .filter(|_| start_has_pair && experiment.targets.is_empty())
+                .map(|pair| vec![(pair, PAIR_WEIGHT)]),
             design: experiment.design,
             buildable: HashMap::new(),
             parameters,
@@ -180,7 +189,7 @@ impl Strategy {
             _ if settling => self.every_value().iter().map(gradient).collect(),
             // A trade is measured by its own games; the others only have to say what the unit is worth.
             Some(_) => vec![vec![(unit, 1.0)]],
-            None => self.targets.iter().map(gradient).collect(),
+            None => self.targets.iter().chain(&self.side_target).map(gradient).collect(),
         };
         let trades = self
             .trade

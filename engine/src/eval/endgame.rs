@@ -1,6 +1,7 @@
 //! Turning a lead into a win, and knowing when it cannot be done.
 
 use super::accumulator::{Accumulator, Context};
+use super::forts;
 use crate::Color;
 use crate::bits::Bits;
 use crate::cpu::tuned;
@@ -12,9 +13,7 @@ const WINNING_LEAD: i32 = 420;
 #[inline(always)]
 pub(super) fn adjusted<B: Bits>(context: &Context<'_, B>, sums: &Accumulator, strong: Color, mut lead: i32) -> i32 {
     let Context { board, tables, weights } = *context;
-    if board.terrain.present && board.terrain.forts.has(board.kings[!strong]) {
-        lead -= lead.min(1200) * steps_to_raze(context, strong) / 96;
-    }
+    lead -= forts::held_back(context, strong, lead);
     if weights.has_hands || 6 * sums.phase[!strong] > weights.full_phase {
         return lead;
     }
@@ -29,17 +28,10 @@ pub(super) fn adjusted<B: Bits>(context: &Context<'_, B>, sums: &Accumulator, st
             return lead / 4;
         }
     }
-    if sums.phase[strong] > sums.phase[!strong] {
+    if sums.phase[strong] > sums.phase[!strong] && !board.terrain.forts.has(board.kings[!strong]) {
         lead += lead.min(400) * hunt(context, strong) / 400;
     }
     lead
-}
-
-/// How far the nearest engineer is from the enemy king, up to 32.
-fn steps_to_raze<B: Bits>(context: &Context<'_, B>, strong: Color) -> i32 {
-    let Context { board, tables, .. } = *context;
-    let engineers = board.of_kinds(&tables.engineer_kinds) & board.side(strong);
-    engineers.squares().map(|from| 4 + tables.geometry.distance(from, board.kings[!strong]) as i32).min().unwrap_or(32)
 }
 
 /// A bonus for driving the enemy king to a corner, coming close, and fencing it in.
@@ -50,9 +42,9 @@ fn hunt<B: Bits>(context: &Context<'_, B>, strong: Color) -> i32 {
         let (hunter, prey) = (board.kings[strong], board.kings[!strong]);
         let (dx, dy) = shape.offset(hunter, prey);
         let closeness = (shape.files() + shape.ranks()) as i32 - dx.abs() - dy.abs();
-        let bonus = 4 * i32::from(weights.eccentricity[prey]) + 6 * closeness;
+        let cornered = i32::from(weights.eccentricity[prey]);
         if board.side(!strong).count() > 1 || board.side(strong).count() > 5 {
-            return bonus;
+            return 4 * cornered + 6 * closeness;
         }
         let view = board.view(tables, board.side(strong));
         let mut open = geometry.board;
@@ -69,7 +61,10 @@ fn hunt<B: Bits>(context: &Context<'_, B>, strong: Color) -> i32 {
             room |= frontier;
         }
         // The root makes each square count for more as the room shrinks.
-        let side = |squares: u32| (1600 * squares).isqrt() as i32;
-        2 * bonus + side(geometry.board.count()) - side(room.count())
+        let side = |squares: u32| (1225 * squares).isqrt() as i32;
+        let fenced = side(geometry.board.count()) - side(room.count());
+        let flights = (geometry.around[prey].king_steps & open).count() as i32;
+        let gap = geometry.distance(hunter, prey) as i32;
+        (8 + cornered / 5) * cornered + 20 * closeness + fenced + 5 * (8 - flights - gap)
     })
 }

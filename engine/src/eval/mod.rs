@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod endgame;
+mod forts;
 mod mobility;
 mod pawns;
 mod values;
@@ -57,10 +58,10 @@ impl<B: Bits> Context<'_, B> {
         let Context { board, tables, weights } = *self;
         let (geometry, ours) = (&tables.geometry, board.side(color));
         let king_zone = geometry.around[board.kings[!color]].king_steps;
-        // Sliders see through their own kind, so that a battery is not counted as cramped.
         let blockers = board.occupied() | board.terrain.water;
         let (mut mobility, mut zone_attacks) = (0, 0);
         for (line, class) in [Class::Rook, Class::Bishop].into_iter().enumerate() {
+            // Sliders see through their own kind, so that a battery is not counted as cramped.
             let sliders = ours & board.class(class);
             for from in sliders.squares() {
                 let attacks = match class {
@@ -90,7 +91,7 @@ impl<B: Bits> Context<'_, B> {
 
     #[inline(always)]
     fn king_danger(&self, sums: &Accumulator, color: Color, zone_attacks: i32) -> i32 {
-        let Context { board, tables, weights } = *self;
+        let Context { board, weights, .. } = *self;
         let (king, around) = (board.kings[color], &sums.kings[color]);
         let exposure = (FULL_SHELTER - around.shelter - i32::from(weights.edge_shelter[king])).max(0);
         let attack = (around.pressure + 7 * zone_attacks).min(200);
@@ -99,21 +100,7 @@ impl<B: Bits> Context<'_, B> {
             let in_hand = sums.pressure_in_hand[!color].min(80);
             danger = 2 * danger + 6 * exposure + in_hand * (attack + 6 * exposure) / 24;
         }
-        let forts = board.terrain.forts;
-        if board.terrain.present && forts.any() {
-            let engineers = board.of_kinds(&tables.engineer_kinds) & board.side(!color);
-            let beside = tables.geometry.around[king].king_steps;
-            let secure = (engineers & beside).is_empty();
-            // A fort takes three moves to build and enter, and each of them has to show a gain.
-            let quarters_left = match () {
-                _ if !secure => 4,
-                _ if forts.has(king) => 1,
-                _ if (forts & beside & !board.occupied()).any() => 2,
-                _ if (forts & beside & board.side(color)).any() => 3,
-                _ => 4,
-            };
-            danger = 3 * exposure + (danger - 3 * exposure) * quarters_left / 4;
-        }
-        danger
+        // A fort stops attackers; it is no reason to build one while there are none.
+        danger - (danger - 3 * exposure) * forts::cover(self, color) / 5
     }
 }

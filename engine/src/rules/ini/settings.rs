@@ -117,8 +117,10 @@ impl Settings {
     }
 
     fn define_piece(&mut self, key: String, usual: Option<&str>, value: &str, place: String) -> Result<(), RulesError> {
+        let old = self.pieces.iter().find(|(_, piece)| piece.key == key).map(|(&letter, _)| letter);
         self.pieces.retain(|_, piece| piece.key != key);
         if value == "-" {
+            self.reletter(old, None);
             return Ok(());
         }
         let (letter, own) =
@@ -129,8 +131,28 @@ impl Settings {
             let form = if usual.is_none() { "a letter, a colon and Betza notation" } else { "one letter" };
             return Err(RulesError(format!("{place}: `{key}` takes {form}, not {}", quoted(value))));
         };
-        self.pieces.insert(letter.to_ascii_uppercase(), IniPiece { key, moves: moves.into(), place });
+        let letter = letter.to_ascii_uppercase();
+        let displaced = self.pieces.insert(letter, IniPiece { key, moves: moves.into(), place });
+        self.reletter(displaced.map(|_| letter), None);
+        self.reletter(old, Some(letter));
         Ok(())
+    }
+
+    /// Inherited lists of pieces mean the pieces, not their letters, so they follow a piece that changes or goes.
+    fn reletter(&mut self, old: Option<char>, new: Option<char>) {
+        let Some(old) = old else { return };
+        let lists_pieces = |key: &str| {
+            ["Types", "Pieces", "promotionLimit"].iter().any(|part| key.contains(part)) || key == "dropNoDoubled"
+        };
+        for (_, (value, _)) in self.values.iter_mut().filter(|(key, _)| lists_pieces(key)) {
+            let is_old = |c: char| c.eq_ignore_ascii_case(&old);
+            *value = match new {
+                None if value.contains(':') => {
+                    value.split_whitespace().filter(|limit| !limit.starts_with(is_old)).collect::<Vec<_>>().join(" ")
+                }
+                _ => value.replace(is_old, &String::from_iter(new)),
+            };
+        }
     }
 
     /// Refuses the keys that turn on a rule that we lack.

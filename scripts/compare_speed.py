@@ -1,0 +1,117 @@
+"""Measure Pawnbroker's speed against Fairy-Stockfish's, one thread each, in one run.
+
+The programs take turns, and every ratio is the median over the rounds. Both search the positions
+of `pawnbroker bench`. Start-up and loading are outside the timed part for both.
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pawnbroker_cli import add_binary_option, run
+
+
+class FairyStockfish:
+    def __init__(self, path: str) -> None:
+        self.process = subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
+        self.name = next(line for line in self.ask("uci", "uciok") if line.startswith("id name"))[8:].strip()
+
+    def ask(self, commands: str, last: str) -> list[str]:
+        assert self.process.stdin and self.process.stdout
+        self.process.stdin.write(commands + "\n")
+        lines = []
+        for line in self.process.stdout:
+            lines.append(line)
+            if line.startswith(last):
+                return lines
+        raise SystemExit("Fairy-Stockfish ended unexpectedly")
+
+    def timed(self, game: str, position: str, go: str, last: str) -> tuple[list[str], float]:
+        self.ask(f"setoption name UCI_Variant value {game}\nucinewgame\nposition {position}\nisready", "readyok")
+        started = time.perf_counter()
+        return self.ask(go, last), time.perf_counter() - started
+
+    def perft_rate(self, game: str, depth: int, expected: int) -> float:
+        lines, seconds = self.timed(game, "startpos", f"go perft {depth}", "Nodes searched")
+        if int(lines[-1].split()[-1]) != expected:
+            raise SystemExit(f"the two programs count different leaves: {lines[-1]} against {expected}")
+        return expected / seconds
+
+    def search_rate(self, game: str, positions: list[str], nodes: int) -> float:
+        total_nodes, total_seconds = 0, 0.0
+        for fen in positions:
+            lines, seconds = self.timed(game, f"fen {fen}", f"go nodes {nodes}", "bestmove")
+            total_nodes += int(next(line for line in reversed(lines) if " nodes " in line).split(" nodes ")[1].split()[0])
+            total_seconds += seconds
+        return total_nodes / total_seconds
+
+
+def measures(binary: Path, peer: FairyStockfish, depth: int, nodes: int) -> dict[str, Callable[[], float]]:
+    """Each measurement by name, in the order that a round takes them."""
+
+    def perft(*flags: str) -> float:
+        counted = run(binary, "perft", "grand", depth, *flags)
+        return float(counted["nodes"] / counted["seconds"])
+
+    def search(game: str) -> Callable[[], float]:
+        return lambda: float(run(binary, "bench", game, "--nodes", nodes)["nps"])
+
+    def peer_search(game: str) -> Callable[[], float]:
+        positions = run(binary, "bench", game, "--nodes", 1)["positions"]
+        return lambda: peer.search_rate(game, positions, nodes)
+
+    leaves = run(binary, "perft", "grand", depth)["nodes"]
+    return {
+        "perft": perft,
+        "peer perft": lambda: peer.perft_rate("grand", depth, leaves),
+        "perft listed": lambda: perft("--no-bulk"),
+        "peer grand": peer_search("grand"),
+        "grand": search("grand"),
+        "napoleonic": search("napoleonic"),
+        "napoleonic-grande": search("napoleonic-grande"),
+        "crazyhouse": search("crazyhouse"),
+        "peer crazyhouse": peer_search("crazyhouse"),
+    }
+
+
+COMPARISONS = [
+    ("perft `grand`, last ply in bulk", "perft", "Fairy-Stockfish", "peer perft"),
+    ("perft `grand`, every move listed", "perft listed", "Fairy-Stockfish", "peer perft"),
+    ("search `grand`", "grand", "Fairy-Stockfish", "peer grand"),
+    ("search `crazyhouse`", "crazyhouse", "Fairy-Stockfish", "peer crazyhouse"),
+    ("search `napoleonic`", "napoleonic", "our `grand`", "grand"),
+    ("search `napoleonic-grande`", "napoleonic-grande", "our `grand`", "grand"),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_binary_option(parser)
+    installed = shutil.which("fairy-stockfish") or shutil.which("fairy-stockfish", path="/usr/games")
+    parser.add_argument("--peer", default=installed, required=not installed, help="the Fairy-Stockfish program")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--depth", type=int, default=4, help="of perft")
+    parser.add_argument("--nodes", type=int, default=100_000, help="for each position searched")
+    options = parser.parse_args()
+
+    peer = FairyStockfish(options.peer)
+    try:
+        measure = measures(options.binary, peer, options.depth, options.nodes)
+        rounds = [{name: rate() for name, rate in measure.items()} for _ in range(options.rounds)]
+    finally:
+        peer.process.communicate("quit\n")
+
+    print(f"Against {peer.name}; medians of {options.rounds} rounds, in millions of nodes a second.\n")
+    print("| Measure | Pawnbroker | Compared with | Its rate | Ratio |\n|---|--:|---|--:|--:|")
+    for title, ours, other, theirs in COMPARISONS:
+        our_rate, their_rate = (statistics.median(rates[name] for rates in rounds) / 1e6 for name in (ours, theirs))
+        ratio = statistics.median(rates[ours] / rates[theirs] for rates in rounds)
+        print(f"| {title} | {our_rate:.2f} | {other} | {their_rate:.2f} | {ratio:.2f} |")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Check the method on real games: are the intervals honest, and does the answer ignore the first guess?
+
+Every check keeps its games under --runs, so the script resumes where it stopped. Exits 1 if a check fails.
+"""
+
+import argparse
+import math
+import statistics
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pawnbroker_cli import add_binary_option, margin, run
+
+Z95 = 1.959964
+Runner = Callable[[str, str], Any]
+Finding = tuple[str, bool]
+
+
+def twin(play: Runner) -> Finding:
+    """A second knight under another letter, first guessed at twice its worth, must come out as a knight."""
+    gap = play("twin", "values chess1010 --piece X=N --prior X=6 --games 5000 --seed 2")["differences"]["X-N"]
+    return f"X-N = {gap['value']:.2f} ± {margin(gap):.2f}", gap["low"] <= 0 <= gap["high"] and margin(gap) <= 0.5
+
+
+def priors(play: Runner) -> Finding:
+    """First guesses far too low and far too high must end at one value."""
+    low, high = (
+        play(f"prior-{guess}", f"values capablanca --prior A={guess} --games 4000 --seed {guess}")["values"]["A"]
+        for guess in (6, 11)
+    )
+    gap, joint = high["value"] - low["value"], math.hypot(margin(low), margin(high))
+    ends = " and ".join(f"{end['value']:.2f} ± {margin(end):.2f}" for end in (low, high))
+    return f"from 6 and 11, A = {ends}; the gap is {gap:.2f} ± {joint:.2f}", abs(gap) <= joint and max(margin(low), margin(high)) <= 0.5
+
+
+def scatter(play: Runner) -> Finding:
+    """Estimates from 20 seeds must scatter as much as each of them claims."""
+    runs = [play(f"scatter-{seed}", f"values chess --nodes 200 --precision 0.4 --seed {seed}") for seed in range(1, 21)]
+    ratios = []
+    for piece in "PNBR":
+        estimates = [result["values"][piece] for result in runs]
+        claimed = statistics.fmean((margin(estimate) / Z95) ** 2 for estimate in estimates)
+        ratios.append(statistics.variance(estimate["value"] for estimate in estimates) / claimed)
+    pooled, games = math.sqrt(statistics.fmean(ratios)), statistics.fmean(result["games"] for result in runs)
+    return f"the scatter is {pooled:.2f} times the claimed error, at {games:.0f} games a run", 0.75 <= pooled <= 1.25
+
+
+def games_needed(play: Runner, name: str, goal: str, most: float) -> Finding:
+    adaptive, uniform = (
+        play(f"{name}-{design}", f"values chess1010 --nodes 200 {goal} --design {design} --seed 1")["games"]
+        for design in ("adaptive", "uniform")
+    )
+    return f"`{goal}` takes {adaptive} games against {uniform}: {adaptive / uniform:.2f}", adaptive <= most * uniform
+
+
+def design(play: Runner) -> Finding:
+    """The adaptive design must need far fewer games than the uniform one."""
+    return games_needed(play, "all", "--precision 0.45", 0.6)
+
+
+def focus(play: Runner) -> Finding:
+    """And fewer still when one difference is all that is asked for."""
+    return games_needed(play, "focus", "--for C-A --precision 0.3", 0.25)
+
+
+CHECKS = {check.__name__: check for check in (twin, priors, scatter, design, focus)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_binary_option(parser)
+    parser.add_argument("--runs", type=Path, default=Path("runs/validation"))
+    parser.add_argument("--only", nargs="+", choices=list(CHECKS), default=list(CHECKS))
+    options = parser.parse_args()
+
+    def play(name: str, command: str) -> Any:
+        return run(options.binary, *command.split(), "--out", options.runs / name, quiet=True)
+
+    failures = 0
+    for name in options.only:
+        finding, holds = CHECKS[name](play)
+        failures += not holds
+        print(f"{name}: {finding} ({'holds' if holds else 'FAILS'})", flush=True)
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
