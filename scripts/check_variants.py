@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pyffish  # type: ignore[import-not-found]
+import pyffish
 
 
 class RefusedError(Exception):
@@ -70,13 +70,17 @@ def main() -> int:
             continue
         loaded.append(section)
         chance = random.Random(f"{options.seed} {section}")
-        games = (compare_game(options.binary, options.ini, section, options.plies, chance) for _ in range(options.games))
+        games = (
+            compare_game(options.binary, options.ini, section, options.plies, chance) for _ in range(options.games)
+        )
         fault = next(filter(None, games), None)
         faults += fault is not None
         print(f"{section}: {fault or 'agrees'}", flush=True)
 
     absent = sorted(set(options.require) - set(loaded))
-    print(f"{len(loaded)} of {len(sections)} sections load, {faults} disagree" + (f"; absent: {absent}" if absent else ""))
+    print(
+        f"{len(loaded)} of {len(sections)} sections load, {faults} disagree" + (f"; absent: {absent}" if absent else "")
+    )
     return int(faults > 0 or len(loaded) < options.at_least or bool(absent))
 
 

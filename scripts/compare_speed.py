@@ -45,7 +45,9 @@ class FairyStockfish:
         total_nodes, total_seconds = 0, 0.0
         for fen in positions:
             lines, seconds = self.timed(game, f"fen {fen}", f"go nodes {nodes}", "bestmove")
-            total_nodes += int(next(line for line in reversed(lines) if " nodes " in line).split(" nodes ")[1].split()[0])
+            total_nodes += int(
+                next(line for line in reversed(lines) if " nodes " in line).split(" nodes ")[1].split()[0]
+            )
             total_seconds += seconds
         return total_nodes / total_seconds
 

@@ -16,7 +16,9 @@ def add_binary_option(parser: argparse.ArgumentParser) -> None:
 def run(binary: Path, *arguments: object, quiet: bool = False) -> Any:
     """The JSON that a command prints. Its progress goes to our stderr unless `quiet` is set."""
     command = [str(binary), "--json", *map(str, arguments)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE if quiet else None, text=True, check=False)
+    done = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE if quiet else None, text=True, check=False
+    )
     if done.returncode != 0:
         raise SystemExit(f"{' '.join(command)} failed with status {done.returncode}\n{done.stderr or ''}")
     return json.loads(done.stdout)

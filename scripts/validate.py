@@ -32,7 +32,9 @@ def priors(play: Runner) -> Finding:
     )
     gap, joint = high["value"] - low["value"], math.hypot(margin(low), margin(high))
     ends = " and ".join(f"{end['value']:.2f} ± {margin(end):.2f}" for end in (low, high))
-    return f"from 6 and 11, A = {ends}; the gap is {gap:.2f} ± {joint:.2f}", abs(gap) <= joint and max(margin(low), margin(high)) <= 0.5
+    return f"from 6 and 11, A = {ends}; the gap is {gap:.2f} ± {joint:.2f}", abs(gap) <= joint and max(
+        margin(low), margin(high)
+    ) <= 0.5
 
 
 def scatter(play: Runner) -> Finding:

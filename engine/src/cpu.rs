@@ -18,6 +18,17 @@ impl Cpu {
         }
     }
 
+    /// Asks for memory that will be read soon.
+    #[inline(always)]
+    pub fn prefetch<T>(self, memory: &T) {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = memory;
+        #[cfg(target_arch = "x86_64")]
+        if let Some(tuned) = self.tuned {
+            tuned.sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(memory).cast());
+        }
+    }
+
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[inline(never)]

@@ -59,7 +59,8 @@ fn a_threatened_emperor_takes_to_a_fort() {
 
 #[test]
 fn an_engineer_crosses_the_board_to_raze_the_emperors_fort() {
-    let mut game = game("napoleonic-free", "13s/6k7/14/14/14/14/14/14/14/14/14/14/2E11/KQQ11 w - - 0 1 forts=g13,m14,n14");
+    let mut game =
+        game("napoleonic-free", "13s/6k7/14/14/14/14/14/14/14/14/14/14/2E11/KQQ11 w - - 0 1 forts=g13,m14,n14");
     let moves = play(&mut game, NODES, 200);
     assert_eq!(game.outcome().and_then(|outcome| outcome.winner), Some(Color::White), "{moves:?}");
     assert!(moves.contains(&"raze:g13".into()), "{moves:?}");

@@ -1,148 +1,13 @@
-//! Where a piece can go, and which pieces attack a square.
+//! Which pieces attack a square.
 
-use super::{Board, Terrain};
+use super::Board;
+use super::view::View;
 use crate::bits::Bits;
 use crate::cpu::tuned;
-use crate::rules::betza::Gait;
 use crate::tables::Tables;
 use crate::tables::classes::Class;
-use crate::tables::pieces::{PieceTable, Stride, Walk};
+use crate::tables::pieces::PieceTable;
 use crate::{Color, Move, Piece, Square};
-
-/// The squares that a piece reaches. Each set still has to be cut down to empty or enemy squares.
-#[derive(Clone, Copy)]
-pub(crate) struct Targets<B> {
-    pub moves: B,
-    pub initial_moves: B,
-    pub captures: B,
-}
-
-/// The occupancy and terrain to judge attacks by, which may be those after a move not yet made.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'a, B> {
-    pub tables: &'a Tables<B>,
-    pub terrain: &'a Terrain<B>,
-    pub occupied: B,
-}
-
-impl<B: Bits> View<'_, B> {
-    /// The squares where a slide ends.
-    #[inline(always)]
-    pub fn blockers(&self) -> B {
-        self.occupied | self.terrain.water
-    }
-
-    #[inline(always)]
-    fn stride(&self, stride: &Stride, from: Square, blockers: &B) -> Option<Square> {
-        let to = stride.next[from.index()]?;
-        for &delta in &stride.lame_path {
-            if blockers.has(from.plus(delta)) {
-                return None;
-            }
-        }
-        self.terrain.allows_leap(&self.tables.geometry, from, to, &self.occupied).then_some(to)
-    }
-
-    #[inline(always)]
-    fn line_attacks(&self, diagonal: bool, from: Square, blockers: B) -> B {
-        let geometry = &self.tables.geometry;
-        if diagonal { geometry.bishop_attacks(from, blockers) } else { geometry.rook_attacks(from, blockers) }
-    }
-
-    /// Every square that a walk can end on, whatever stands there.
-    #[inline(always)]
-    fn walk(&self, walk: &Walk<B>, from: Square) -> B {
-        let (blockers, gait) = (self.blockers(), walk.movement.gait);
-        let screens = self.occupied & !self.terrain.forts & !self.terrain.water;
-        let mut reached = B::EMPTY;
-        if gait == Gait::Hop && walk.on_lines {
-            let before = self.line_attacks(walk.diagonal, from, blockers);
-            return self.line_attacks(walk.diagonal, from, blockers ^ (before & screens))
-                & !before
-                & walk.span[from.index()];
-        }
-        for stride in &walk.strides {
-            let mut square = from;
-            let mut may_land = matches!(gait, Gait::Plain | Gait::Lame);
-            for _ in 0..walk.movement.range {
-                let Some(next) = self.stride(stride, square, &blockers) else { break };
-                square = next;
-                if may_land {
-                    reached |= B::only(square);
-                    if gait == Gait::Grasshop || blockers.has(square) {
-                        break;
-                    }
-                } else if gait == Gait::TwoLeg {
-                    reached |= self.second_legs(walk, stride, square, &blockers);
-                } else if screens.has(square) {
-                    may_land = true;
-                } else if blockers.has(square) {
-                    break;
-                }
-            }
-        }
-        reached
-    }
-
-    #[inline(always)]
-    fn second_legs(&self, walk: &Walk<B>, first: &Stride, halt: Square, blockers: &B) -> B {
-        let mut reached = B::EMPTY;
-        if blockers.has(halt) {
-            return reached;
-        }
-        for second in &walk.strides {
-            if second.offset != (-first.offset.0, -first.offset.1)
-                && let Some(to) = self.stride(second, halt, blockers)
-            {
-                reached |= B::only(to);
-            }
-        }
-        reached
-    }
-
-    /// Where a piece goes from a square. The result is exact within `wanted`.
-    #[inline(always)]
-    pub fn targets(&self, piece: &PieceTable<B>, from: Square, moved: &B, wanted: B, with_moves: bool) -> Targets<B> {
-        let (geometry, reach) = (&self.tables.geometry, &piece.reach[from.index()]);
-        let mut targets = Targets { moves: reach.leap_move, initial_moves: B::EMPTY, captures: reach.leap_capture };
-        if self.terrain.present {
-            let leaps = (targets.moves | targets.captures) & wanted;
-            let allowed = self.terrain.allowed_leaps(geometry, from, leaps, self.occupied);
-            targets.moves &= allowed;
-            targets.captures &= allowed;
-        }
-        if (piece.slides_straight || piece.slides_diagonally) && (with_moves || (reach.slide_capture & wanted).any()) {
-            let mut slides = B::EMPTY;
-            if piece.slides_straight {
-                slides = geometry.rook_attacks(from, self.blockers());
-            }
-            if piece.slides_diagonally {
-                slides |= geometry.bishop_attacks(from, self.blockers());
-            }
-            targets.moves |= slides & reach.slide_move;
-            targets.captures |= slides & reach.slide_capture;
-        }
-        for walk in &piece.walks {
-            let movement = &walk.movement;
-            let useful = if movement.moves && with_moves { wanted } else { wanted & self.occupied };
-            if movement.initial && (!piece.initial_from.has(from) || moved.has(from))
-                || (walk.span[from.index()] & if piece.pawn { wanted } else { useful }).is_empty()
-            {
-                continue;
-            }
-            let reached = self.walk(walk, from);
-            if movement.captures {
-                targets.captures |= reached;
-            }
-            match (movement.moves, movement.initial) {
-                (true, true) => targets.initial_moves |= reached,
-                (true, false) => targets.moves |= reached,
-                (false, _) => {}
-            }
-        }
-        targets
-    }
-}
 
 impl<B: Bits> Board<B> {
     #[inline(always)]
@@ -154,14 +19,14 @@ impl<B: Bits> Board<B> {
     #[inline(always)]
     pub(crate) fn attacks(&self, view: &View<'_, B>, from: Square, to: Square) -> bool {
         let piece = &view.tables.pieces[self.at(from)];
-        piece.reach[from.index()].any_capture.has(to) && self.attacks_in_reach(view, piece, from, to)
+        piece.any_capture[from.index()].has(to) && self.attacks_in_reach(view, piece, from, to)
     }
 
     /// Whether `mover` will itself attack the enemy king after its move.
     #[inline(always)]
     pub(crate) fn gives_direct_check(&self, tables: &Tables<B>, mover: Piece, mv: Move) -> bool {
         let (piece, king) = (&tables.pieces[mover], self.kings[!self.turn]);
-        piece.reach[mv.to().index()].any_capture.has(king)
+        piece.any_capture[mv.to().index()].has(king)
             && self.attacks_in_reach(&self.view(tables, self.occupied()), piece, mv.to(), king)
     }
 
@@ -181,7 +46,7 @@ impl<B: Bits> Board<B> {
             let unmoved = piece.initial_from.has(from) && !self.moved.has(from);
             for walk in &piece.walks {
                 let applies = walk.movement.captures && (unmoved || !walk.movement.initial);
-                if applies && walk.span[from.index()].has(to) && view.walk(walk, from).has(to) {
+                if applies && walk.span[from.index()].has(to) && view.walks_to(walk, from, to) {
                     return true;
                 }
             }

@@ -106,6 +106,14 @@ impl<B: Bits> Board<B> {
             if let Some(square) = (pawns & tables.forced_promotion[color]).squares().next() {
                 return Err(format!("the pawn on {} must have promoted", definition.shape.name(square)));
             }
+            if let Some(square) =
+                pawns.squares().find(|pawn| definition.of(self.at(*pawn).kind()).out_of_reach[color].contains(pawn))
+            {
+                return Err(format!(
+                    "no pawn can stand on {}, behind where the pawns start",
+                    definition.shape.name(square)
+                ));
+            }
         }
         let held: usize = definition.all_pieces().map(|piece| usize::from(self.hands[piece])).sum();
         if tables.hands == Hands::None && held > 0 {

@@ -71,6 +71,14 @@ impl<B: Bits> Board<B> {
         self.turn = !self.turn;
     }
 
+    /// The key after an ordinary move or capture, known early enough to prefetch with. For other moves it is wrong.
+    #[inline(always)]
+    pub fn likely_key_after(&self, tables: &Tables<B>, mv: Move) -> u64 {
+        let (zobrist, mover, victim) = (&tables.zobrist, self.mover(tables, mv), self.at(mv.to()));
+        let key = self.key ^ zobrist.black_to_move ^ zobrist.piece(mover, mv.from()) ^ zobrist.piece(mover, mv.to());
+        if victim == Piece::NONE { key } else { key ^ zobrist.piece(victim, mv.to()) }
+    }
+
     #[inline(always)]
     pub fn make(&mut self, tables: &Tables<B>, mv: Move) -> Undo {
         let (us, from, to, zobrist) = (self.turn, mv.from(), mv.to(), &tables.zobrist);

@@ -7,6 +7,7 @@ mod exchange;
 mod make;
 mod terrain;
 mod threats;
+mod view;
 
 use crate::bits::{Bits, MAX_WORDS};
 use crate::moves::Action;
@@ -15,10 +16,10 @@ use crate::square::BySquare;
 use crate::tables::Tables;
 use crate::tables::classes::{Class, Lanes};
 use crate::{ByColor, Color, Kind, Move, Piece, Square};
-pub(crate) use attacks::Targets;
 pub(crate) use make::Undo;
 pub(crate) use terrain::Terrain;
 pub(crate) use threats::Threats;
+pub(crate) use view::Targets;
 
 /// A capture en passant that the side to move has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

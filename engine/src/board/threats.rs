@@ -1,12 +1,12 @@
 //! What keeps the king safe: check and pin masks, and an exact test for what they cannot settle.
 
 use super::Board;
-use super::attacks::View;
-use crate::Move;
+use super::view::View;
 use crate::bits::Bits;
 use crate::cpu::tuned;
 use crate::moves::Action;
 use crate::tables::Tables;
+use crate::{Move, Square};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Threats<B> {
@@ -15,8 +15,11 @@ pub(crate) struct Threats<B> {
     pub pinned: B,
     /// The lines from the king to each pinning piece, that piece included.
     pub pin_rays: B,
-    /// Moves from or to these squares need the exact test.
-    pub sensitive: B,
+    /// Moves from these squares need the exact test.
+    pub unsure_origins: B,
+    /// So do moves to these.
+    pub unsure_destinations: B,
+    /// Whether there are any of either.
     pub delicate: bool,
     pub in_check: bool,
     /// Whether the king must be kept safe at all.
@@ -29,7 +32,8 @@ impl<B: Bits> Threats<B> {
         allowed: B::ALL,
         pinned: B::EMPTY,
         pin_rays: B::EMPTY,
-        sensitive: B::EMPTY,
+        unsure_origins: B::EMPTY,
+        unsure_destinations: B::EMPTY,
         delicate: false,
         in_check: false,
         guarded: false,
@@ -72,29 +76,46 @@ impl<B: Bits> Board<B> {
         }
         if tables.has_irregular_attacks {
             for from in self.irregular_candidates(tables, king, !self.turn, them).squares() {
-                let piece = &tables.pieces[self.at(from)];
-                let reach = &piece.reach[from.index()];
-                if !reach.any_capture.has(king) {
-                    continue;
-                }
-                threats.delicate = true;
-                threats.sensitive |= reach.watched | terrain.forts;
-                if self.attacks(&view, from, king) {
-                    // A hopper's check is also met by moving its screen to any square at all.
-                    if !piece.hops {
-                        threats.allowed &= reach.watched | terrain.forts | B::only(from);
-                    }
-                    threats.sensitive = B::ALL;
-                    threats.in_check = true;
+                if tables.pieces[self.at(from)].any_capture[from.index()].has(king) {
+                    self.add_irregular_threat(&view, from, &mut threats);
                 }
             }
         }
-        // Entering or leaving a fort can stop or free a knight.
+        // Leaving a fort can free a knight, and entering one can stop it.
         if terrain.present && (threats.in_check || (tables.geometry.around[king].knight_leaps & them).any()) {
             threats.delicate = true;
-            threats.sensitive |= terrain.forts;
+            threats.unsure_origins |= terrain.forts;
+            threats.unsure_destinations |= terrain.forts;
         }
         threats
+    }
+
+    /// For a piece on `from` that would attack the king, were the right squares empty or full.
+    #[inline(always)]
+    fn add_irregular_threat(&self, view: &View<'_, B>, from: Square, threats: &mut Threats<B>) {
+        let (piece, king) = (&view.tables.pieces[self.at(from)], self.kings[self.turn]);
+        let reach = &piece.reach[from.index()];
+        let mut path = reach.watched | self.terrain.forts;
+        if !piece.walks_off_lines && !reach.leap_capture.has(king) {
+            path = view.tables.geometry.between(from, king);
+            // One move takes at most one piece out of the way.
+            if (path & view.occupied).count() > 1 + u32::from(piece.hops) {
+                return;
+            }
+        }
+        threats.delicate = true;
+        threats.unsure_origins |= path;
+        if self.attacks(view, from, king) {
+            // A hopper's check is also met by moving its screen to any square at all.
+            if !piece.hops {
+                threats.allowed &= path | B::only(from);
+            }
+            (threats.unsure_destinations, threats.in_check) = (B::ALL, true);
+        } else if piece.hops
+            && (piece.walks_off_lines || reach.leap_capture.has(king) || (path & view.occupied).is_empty())
+        {
+            threats.unsure_destinations |= path;
+        }
     }
 
     /// Whether a move other than castling leaves the mover's king unattacked.

@@ -13,7 +13,7 @@ use crate::bits::Bits;
 use crate::cpu::tuned;
 use crate::tables::classes::Class;
 pub(crate) use accumulator::{Accumulator, Context};
-pub(crate) use pawns::PawnCache;
+use pawns::PawnCache;
 pub use values::PieceValues;
 use weights::Phased;
 pub(crate) use weights::Weights;
@@ -28,27 +28,53 @@ const BRIDGE: i32 = 2;
 /// Shelter beyond this adds no safety.
 const FULL_SHELTER: i32 = 24;
 
+const CACHED_SCORES: usize = 1 << 12;
+
+pub(crate) struct Caches {
+    pawns: PawnCache,
+    /// White's score in the low 16 bits, and the rest of the position's key above.
+    scores: Box<[u64; CACHED_SCORES]>,
+}
+
+impl Caches {
+    pub fn new() -> Caches {
+        Caches { pawns: PawnCache::new(), scores: Box::new([0; CACHED_SCORES]) }
+    }
+
+    /// Scores depend on the values believed; pawn structure does not.
+    pub fn forget_scores(&mut self) {
+        self.scores.fill(0);
+    }
+}
+
 impl<B: Bits> Context<'_, B> {
     /// The score for the side to move.
     #[inline(always)]
-    pub fn evaluate(&self, sums: &Accumulator, pawns: &mut PawnCache) -> i32 {
+    pub fn evaluate(&self, sums: &Accumulator, caches: &mut Caches) -> i32 {
+        let board = self.board;
+        let slot = &mut caches.scores[board.key as usize % CACHED_SCORES];
+        if (*slot ^ board.key) >> 16 != 0 {
+            *slot = board.key & !0xffff | u64::from(self.for_white(sums, &mut caches.pawns) as u16);
+        }
+        let mut score = i32::from(*slot as i16);
+        // A lead that makes no progress fades toward the draw that the move count will bring.
+        let allowed_plies = 2 * i32::from(self.tables.definition.spec.move_rule);
+        if board.clock > 16 && allowed_plies > 0 {
+            score -= score.clamp(-1000, 1000) * i32::from(board.clock - 16).min(allowed_plies) / (2 * allowed_plies);
+        }
+        TEMPO + score * board.turn.sign()
+    }
+
+    #[inline(always)]
+    fn for_white(&self, sums: &Accumulator, pawns: &mut PawnCache) -> i32 {
         tuned!(self.tables.cpu, {
-            let Context { board, tables, weights } = *self;
-            let mut score = sums.score + pawns.score(self, sums.pawn_key);
-            for color in Color::BOTH {
-                score += self.side_terms(sums, color) * color.sign();
-            }
-            let full = weights.full_phase;
+            let sides = self.side_terms(sums, Color::White) - self.side_terms(sums, Color::Black);
+            let score = sums.score + pawns.score(self, sums.pawn_key) + sides;
+            let full = self.weights.full_phase;
             let phase = (5 * (sums.phase[Color::White] + sums.phase[Color::Black]) / 4).min(full) * 256 / full;
             let white = (score.middle * phase + score.end * (256 - phase)) / 256;
             let strong = if white >= 0 { Color::White } else { Color::Black };
-            let mut lead = endgame::adjusted(self, sums, strong, white.abs()).min(MAX_EVALUATION - TEMPO);
-            // A lead that makes no progress fades toward the draw that the move count will bring.
-            let allowed_plies = 2 * i32::from(tables.definition.spec.move_rule);
-            if board.clock > 16 && allowed_plies > 0 {
-                lead -= lead.min(1000) * i32::from(board.clock - 16).min(allowed_plies) / (2 * allowed_plies);
-            }
-            TEMPO + if strong == board.turn { lead } else { -lead }
+            strong.sign() * endgame::adjusted(self, sums, strong, white.abs()).min(MAX_EVALUATION - TEMPO)
         })
     }
 

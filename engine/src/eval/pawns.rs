@@ -11,7 +11,7 @@ const ISOLATED: Phased = Phased::new(-10, -10);
 const SUPPORTED: Phased = Phased::new(6, 4);
 const SLOTS: usize = 1 << 12;
 
-pub(crate) struct PawnCache(Box<[(u64, Phased)]>);
+pub(super) struct PawnCache(Box<[(u64, Phased)]>);
 
 impl PawnCache {
     pub fn new() -> PawnCache {

@@ -90,6 +90,8 @@ pub(crate) struct Weights {
     pub exchange: ByKind<i32>,
     pub kinds: Box<ByKind<KindWeights>>,
     placement: Vec<Phased>,
+    /// Placement again, as one number on the scale of move ordering.
+    appeal: Vec<i16>,
     frame: usize,
     pub passed_pawn: ByColor<Box<BySquare<Phased>>>,
     /// Shelter that the edge of the board gives a king.
@@ -114,11 +116,16 @@ impl Weights {
         let mut material = ByPiece::<i32>::default();
         definition.all_pieces().for_each(|piece| material[piece] = (start.count(piece) + start.in_hand(piece)) as i32);
         let span = (shape.files() + shape.ranks()) as i32;
+        let placement: Vec<Phased> = definition.all_pieces().flat_map(|piece| placement(definition, piece)).collect();
         let mut weights = Weights {
             on_board: ByKind::default(),
             in_hand: ByKind::default(),
             exchange: ByKind::default(),
-            placement: definition.all_pieces().flat_map(|piece| placement(definition, piece)).collect(),
+            appeal: placement
+                .iter()
+                .map(|worth| (8 * (worth.middle + worth.end)).clamp(-16_000, 16_000) as i16)
+                .collect(),
+            placement,
             frame: shape.frame(),
             passed_pawn: ByColor::from_fn(|color| {
                 BySquare::build(shape, |square| {
@@ -162,6 +169,12 @@ impl Weights {
         let choices = &rules.definition.promotions;
         self.best_promotion =
             ByColor::from_fn(|color| choices[color].iter().copied().max_by_key(|&kind| values.get(kind)));
+    }
+
+    /// By square: how much a piece would like to be there.
+    #[inline(always)]
+    pub fn appeal(&self, piece: Piece) -> &[i16] {
+        &self.appeal[piece.index() * self.frame..][..self.frame]
     }
 
     /// The worth of a square to a piece, for its own side.

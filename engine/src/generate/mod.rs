@@ -42,8 +42,8 @@ impl<'a, B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'a
         let (board, tables, threats) = (self.board, self.tables, self.threats);
         let mut rest = board.side(self.us) ^ B::only(board.kings[self.us]);
         // Bulk generation is for pieces that nothing special applies to.
-        if !threats.delicate {
-            let mut free = rest & !threats.pinned;
+        if !threats.delicate || threats.unsure_destinations.is_empty() {
+            let mut free = rest & !(threats.pinned | threats.unsure_origins);
             if board.terrain.present {
                 free &= !board.terrain.disturbed;
             }

@@ -13,7 +13,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         let (board, tables, threats) = (self.board, self.tables, self.threats);
         let piece = &tables.pieces[board.at(from)];
         let with_moves = QUIET || piece.pawn;
-        if !with_moves && (piece.reach[from.index()].any_capture & self.victims).is_empty() {
+        if !with_moves && (piece.any_capture[from.index()] & self.victims).is_empty() {
             return;
         }
         let wanted = if with_moves { self.empty | self.victims } else { self.victims };
@@ -36,7 +36,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         }
         let mut targets = self.available(targets, allowed, with_moves);
         if threats.delicate {
-            let doubtful = if threats.sensitive.has(from) { B::ALL } else { threats.sensitive };
+            let doubtful = if threats.unsure_origins.has(from) { B::ALL } else { threats.unsure_destinations };
             for to in (targets.all() & doubtful).squares() {
                 if !board.is_safe(tables, Move::new(Action::Plain, from, to)) {
                     targets.remove(B::only(to));
@@ -59,7 +59,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         let from = board.kings[self.us];
         let wanted = if QUIET { self.empty | self.victims } else { self.victims };
         let piece = &tables.pieces[board.at(from)];
-        if !QUIET && (piece.reach[from.index()].any_capture & wanted).is_empty() {
+        if !QUIET && (piece.any_capture[from.index()] & wanted).is_empty() {
             return;
         }
         let targets = board.view(tables, self.occupied).targets(piece, from, &board.moved, wanted, QUIET);

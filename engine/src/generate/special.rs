@@ -34,7 +34,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
     pub(super) fn drops(&mut self, kinds: u32) {
         let mut targets = self.empty & self.threats.allowed;
         if self.threats.delicate {
-            for to in (targets & self.threats.sensitive).squares() {
+            for to in (targets & self.threats.unsure_destinations).squares() {
                 if !self.board.is_safe(self.tables, Move::new(Action::Drop, to, to)) {
                     targets ^= B::only(to);
                 }

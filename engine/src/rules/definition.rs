@@ -21,6 +21,8 @@ pub(crate) struct KindDefinition {
     pub first_move_only: bool,
     pub drop_on: Region,
     pub promotion_limit: Option<u8>,
+    /// Squares of its first rank, if it is a pawn that can never stand there.
+    pub out_of_reach: Region,
 }
 
 impl KindDefinition {
@@ -298,7 +300,18 @@ fn kind(letter: char, piece: &PieceSpec, spec: &Spec, grid: &Grid) -> Result<Kin
             })
         }
     };
+    let only_advances = movements.iter().all(|movement| movement.offsets.iter().all(|&(_, dy)| dy > 0));
+    let out_of_reach = ByColor::from_fn(|color| {
+        let first_rank: Vec<Square> =
+            shape.squares().filter(|&square| shape.relative_rank(color, square) == 0).collect();
+        let gets_there = |square: &Square| {
+            grid.letter(*square) == Some(cased(letter, color))
+                || spec.hands != Hands::None && drop_on[color].contains(square)
+        };
+        if piece.pawn && only_advances && !first_rank.iter().any(gets_there) { first_rank } else { Vec::new() }
+    });
     Ok(KindDefinition {
+        out_of_reach,
         letter,
         movements,
         pawn: piece.pawn,

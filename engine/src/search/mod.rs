@@ -1,7 +1,9 @@
 //! The search, and the handle that callers use it through.
 
+mod list;
 mod memory;
 mod node;
+mod ordering;
 mod picker;
 mod quiesce;
 mod root;

@@ -42,8 +42,7 @@ impl<B: Bits> Search<'_, B> {
             if PV {
                 self.memory.frames[ply].line.clear();
             }
-            let threats = self.board.threats(self.tables);
-            if ply > 0 && self.is_drawn(&threats) || ply >= MAX_PLY {
+            if ply > 0 && self.is_drawn() || ply >= MAX_PLY {
                 return 0;
             }
             // No mate here can be shorter than one already found.
@@ -51,11 +50,12 @@ impl<B: Bits> Search<'_, B> {
             if alpha >= beta {
                 return alpha;
             }
+            let threats = self.board.threats(self.tables);
+            let evaluation = if threats.in_check { -INFINITE } else { self.evaluate(ply) };
             let entry = self.table.probe(self.board.key);
             if !PV && entry.depth() >= depth && entry.settles(ply, beta) && !self.is_near_move_limit() {
                 return entry.score(ply);
             }
-            let evaluation = if threats.in_check { -INFINITE } else { self.evaluate(ply) };
             let frames = &mut self.memory.frames;
             frames[ply].evaluation = evaluation;
             frames[ply + 2].killers = [Move::NONE; 2];
@@ -136,7 +136,7 @@ impl<B: Bits> Search<'_, B> {
                     }
                 }
             }
-            let slot = self.memory.slot(mover, mv);
+            let slot = self.memory.history.slot(mover, mv);
             let reduction = if picker.stage >= Stage::Quiet { self.reduction::<PV>(node, slot, count) } else { 0 };
             let Some(undo) = self.make(mv, slot, ply) else { return 0 };
             let score = self.child::<PV>(alpha, beta, depth - 1, reduction, count == 1, ply + 1);
@@ -235,7 +235,7 @@ impl<B: Bits> Search<'_, B> {
         let adjustment = i32::from(!node.improving)
             - i32::from(PV)
             - i32::from(node.threats.in_check)
-            - self.memory.history(slot) / 4096;
+            - self.memory.history.get(slot) / 4096;
         (base + adjustment).clamp(0, node.depth - 2 + i32::from(!PV && count > 6))
     }
 
@@ -243,9 +243,9 @@ impl<B: Bits> Search<'_, B> {
     fn learn(&mut self, node: &Node<B>, refutation: Move, slot: u32, failed: &[u32]) {
         let bonus = (200 * node.depth - 50).min(1600);
         self.memory.note_refutation(node.ply, refutation);
-        self.memory.reward(slot, bonus);
+        self.memory.history.reward(slot, bonus);
         for &slot in failed {
-            self.memory.reward(slot, -bonus);
+            self.memory.history.reward(slot, -bonus);
         }
     }
 

@@ -1,14 +1,12 @@
 //! Hands out moves best first, generating each group only when it is reached.
 
 use super::Search;
+use super::memory::Frame;
+use super::ordering::{NoisyOrder, QuietOrder};
 use crate::bits::Bits;
 use crate::board::Threats;
 use crate::moves::Action;
 use crate::{Move, Piece};
-
-/// Enough for every drop and move of the largest game.
-const PLACE_BITS: u32 = 15;
-const TAKEN: i32 = i32::MIN;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
@@ -58,7 +56,7 @@ impl Picker {
             search.list_noisy(threats, ply);
         }
         if self.stage == Stage::GoodNoisy {
-            while let Some(mv) = search.take_best(ply) {
+            while let Some(mv) = search.memory.frames[ply].list.take_best() {
                 if mv == self.given[0] {
                     continue;
                 }
@@ -93,7 +91,7 @@ impl Picker {
             search.list_quiet(threats, ply);
         }
         if self.stage == Stage::Quiet && !self.skips_quiets {
-            while let Some(mv) = search.take_best(ply) {
+            while let Some(mv) = search.memory.frames[ply].list.take_best() {
                 if !self.has_given(mv) {
                     return Some(mv);
                 }
@@ -111,67 +109,27 @@ impl Picker {
     }
 }
 
-#[inline(always)]
-fn rank(order: i32, place: usize) -> i32 {
-    order.clamp(-60_000, 60_000) << PLACE_BITS | place as i32
-}
-
 impl<B: Bits> Search<'_, B> {
     #[inline(always)]
     fn list_noisy(&mut self, threats: &Threats<B>, ply: usize) {
-        let (frame, values) = (&mut self.memory.frames[ply], &self.weights.exchange);
-        frame.moves.clear();
-        frame.ranks.clear();
-        frame.postponed.clear();
-        self.board.generate::<true, false>(self.tables, threats, &mut frame.moves);
-        for (place, &mv) in frame.moves.iter().enumerate() {
-            let gain = values[self.board.victim(mv).kind()] + mv.placed().map_or(0, |kind| values[kind]);
-            frame.ranks.push(rank(8 * gain - values[self.board.at(mv.from()).kind()].min(2000) / 4, place));
-        }
+        let Frame { list, postponed, .. } = &mut self.memory.frames[ply];
+        list.clear();
+        postponed.clear();
+        self.board.generate::<true, false>(
+            self.tables,
+            threats,
+            &mut NoisyOrder { list, board: &self.board, weights: self.weights },
+        );
+        list.seal();
     }
 
     #[inline(always)]
     fn list_quiet(&mut self, threats: &Threats<B>, ply: usize) {
         let (board, tables, weights) = (&self.board, self.tables, self.weights);
-        let frame = &mut self.memory.frames[ply];
-        frame.moves.clear();
-        board.generate::<false, true>(tables, threats, &mut frame.moves);
-        let mut ranks = std::mem::take(&mut frame.ranks);
-        let (memory, enemy_king) = (&*self.memory, board.kings[!board.turn]);
-        let moves = &memory.frames[ply].moves;
-        ranks.clear();
-        ranks.resize(moves.len(), 0);
-        for (place, (&mv, slot)) in moves.iter().zip(&mut ranks).enumerate() {
-            let order = if mv.is_simple() {
-                let mover = board.at(mv.from());
-                let gain = weights.placement(mover, mv.to()) - weights.placement(mover, mv.from());
-                memory.history(memory.slot(mover, mv)) + 8 * (gain.middle + gain.end)
-            } else {
-                let mover = board.mover(tables, mv);
-                let near = weights.kinds[mover.kind()].by_distance[tables.geometry.distance(mv.to(), enemy_king) % 32];
-                let checks = mv.action() == Action::Drop
-                    && tables.pieces[mover].reach[mv.to().index()].any_capture.has(enemy_king);
-                memory.history(memory.slot(mover, mv)) + 16 * i32::from(near.pressure) + 400 * i32::from(checks)
-            };
-            *slot = rank(order, place);
-        }
-        self.memory.frames[ply].ranks = ranks;
-    }
-
-    /// One vectorised pass finds the best rank, which carries its own place.
-    #[inline(always)]
-    fn take_best(&mut self, ply: usize) -> Option<Move> {
-        let frame = &mut self.memory.frames[ply];
-        let mut best = TAKEN;
-        for &rank in &frame.ranks {
-            best = best.max(rank);
-        }
-        if best == TAKEN {
-            return None;
-        }
-        let place = best as usize % (1 << PLACE_BITS);
-        frame.ranks[place] = TAKEN;
-        Some(frame.moves[place])
+        let (list, history) = (&mut self.memory.frames[ply].list, &self.memory.history);
+        list.clear();
+        board.generate::<false, true>(tables, threats, &mut QuietOrder { list, board, tables, weights, history });
+        list.seal();
     }
 
     /// Whether the move promotes to less than it could.

@@ -11,15 +11,16 @@ use crate::cpu::tuned;
 impl<B: Bits> Search<'_, B> {
     pub(super) fn quiesce(&mut self, mut alpha: i32, beta: i32, ply: usize) -> i32 {
         tuned!(self.tables.cpu, {
-            let entry = self.table.probe(self.board.key);
-            let threats = self.board.threats(self.tables);
-            if self.is_drawn(&threats) || ply >= MAX_PLY {
+            if self.is_drawn() || ply >= MAX_PLY {
                 return 0;
             }
+            // Evaluating first gives the table's slot time to arrive; where the table has the position, so has the cache.
+            let threats = self.board.threats(self.tables);
+            let standing = if threats.in_check { -INFINITE } else { self.evaluate(ply) };
+            let entry = self.table.probe(self.board.key);
             if beta - alpha == 1 && entry.settles(ply, beta) {
                 return entry.score(ply);
             }
-            let standing = if threats.in_check { -INFINITE } else { self.evaluate(ply) };
             if !threats.in_check && self.is_bare_and_stalemated(&threats) {
                 return self.score_without_moves(false, ply);
             }
@@ -40,7 +41,7 @@ impl<B: Bits> Search<'_, B> {
                         continue;
                     }
                 }
-                let slot = self.memory.slot(self.board.mover(self.tables, mv), mv);
+                let slot = self.memory.history.slot(self.board.mover(self.tables, mv), mv);
                 let Some(undo) = self.make(mv, slot, ply) else { return 0 };
                 let score = -self.quiesce(-beta, -alpha, ply + 1);
                 self.unmake(mv, &undo);

@@ -44,7 +44,7 @@ impl<B: Bits> Search<'_, B> {
     #[inline(always)]
     pub fn evaluate(&mut self, ply: usize) -> i32 {
         let context = Context { board: &self.board, tables: self.tables, weights: self.weights };
-        context.evaluate(&self.memory.frames[ply].sums, &mut self.memory.pawns)
+        context.evaluate(&self.memory.frames[ply].sums, &mut self.memory.caches)
     }
 
     /// A pruning margin. Where captures change hands, every swing is twice as large.
@@ -60,6 +60,7 @@ impl<B: Bits> Search<'_, B> {
             return None;
         }
         self.nodes += 1;
+        self.table.prefetch(self.tables.cpu, self.board.likely_key_after(self.tables, mv));
         self.memory.keys.push(self.board.key);
         let undo = self.board.make(self.tables, mv);
         let sums = self.memory.frames[ply].sums;
@@ -101,14 +102,14 @@ impl<B: Bits> Search<'_, B> {
 
     /// Whether the rules draw here. One repetition is enough: what was best once is best again.
     #[inline(always)]
-    pub fn is_drawn(&self, threats: &Threats<B>) -> bool {
+    pub fn is_drawn(&self) -> bool {
         let (spec, clock) = (&self.tables.definition.spec, self.board.clock);
         let reach = if self.weights.has_hands { DROP_GAME_MEMORY } else { usize::from(clock) };
         if reach < 4 {
             return false;
         }
         if spec.move_rule > 0 && clock >= 2 * spec.move_rule {
-            return !threats.in_check || self.has_move(threats);
+            return !self.is_mated();
         }
         // Bughouse has no such draw, but going round in circles gains nothing there either.
         if spec.repetitions > 0 || self.tables.hands == Hands::Partner {
@@ -127,6 +128,12 @@ impl<B: Bits> Search<'_, B> {
     pub fn is_near_move_limit(&self) -> bool {
         let limit = 2 * self.tables.definition.spec.move_rule;
         limit > 0 && self.board.clock.saturating_add(10) >= limit
+    }
+
+    #[cold]
+    fn is_mated(&self) -> bool {
+        let threats = self.board.threats(self.tables);
+        threats.in_check && !self.has_move(&threats)
     }
 
     #[inline(never)]

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::score::DECIDED;
 use crate::Move;
+use crate::cpu::Cpu;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Bound {
@@ -88,6 +89,11 @@ impl Table {
     #[inline(always)]
     fn slot(&self, key: u64) -> &Slot {
         &self.slots[((u128::from(key) * self.slots.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: Cpu, key: u64) {
+        cpu.prefetch(self.slot(key));
     }
 
     #[inline(always)]

@@ -127,12 +127,17 @@ impl<B: Bits> Geometry<B> {
         usize::from(a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)))
     }
 
+    #[inline(always)]
+    pub fn offset(&self, from: Square, to: Square) -> Offset {
+        let (from, to) = (self.coordinates[from], self.coordinates[to]);
+        (i32::from(to.0) - i32::from(from.0), i32::from(to.1) - i32::from(from.1))
+    }
+
     /// The squares that one leap passes over, as differences from `from`.
     #[inline(always)]
     pub fn passed_over(&self, from: Square, to: Square) -> &[i32] {
-        let (from, to) = (self.coordinates[from], self.coordinates[to]);
-        let shifted = |from: u8, to: u8| i32::from(to) - i32::from(from) + LONGEST_LEAP;
-        &self.passed_over[(shifted(from.0, to.0) * (2 * LONGEST_LEAP + 1) + shifted(from.1, to.1)) as usize]
+        let (dx, dy) = self.offset(from, to);
+        &self.passed_over[((dx + LONGEST_LEAP) * (2 * LONGEST_LEAP + 1) + dy + LONGEST_LEAP) as usize]
     }
 }
 

@@ -72,7 +72,7 @@ impl<B: Bits> Tables<B> {
                 [(&mut irregular_zone, class.has_other_captures), (&mut pawn_zone, pieces[piece].pawn)]
             {
                 for from in shape.squares().filter(|_| belongs) {
-                    for to in pieces[piece].reach[from.index()].any_capture.squares() {
+                    for to in pieces[piece].any_capture[from.index()].squares() {
                         zone[piece.color()][to] |= B::only(from);
                     }
                 }

@@ -10,8 +10,6 @@ use crate::{Piece, Shape, Square};
 /// What a piece reaches from one square of an empty board.
 #[derive(Clone, Default)]
 pub(crate) struct Reach<B> {
-    /// Every square that it could capture on, whatever the other pieces.
-    pub any_capture: B,
     pub leap_capture: B,
     pub slide_capture: B,
     pub leap_move: B,
@@ -57,10 +55,14 @@ pub(crate) struct PawnSteps<B> {
 
 #[derive(Default)]
 pub(crate) struct PieceTable<B> {
+    /// By origin: every square that it could capture on, whatever the other pieces. Most queries end here.
+    pub any_capture: Vec<B>,
     pub reach: Vec<Reach<B>>,
     pub slides_straight: bool,
     pub slides_diagonally: bool,
     pub hops: bool,
+    /// Whether it has a walk that captures and that depends on squares off the straight line to its target.
+    pub walks_off_lines: bool,
     pub walks: Vec<Walk<B>>,
     pub steps: PawnSteps<B>,
     pub pawn: bool,
@@ -75,6 +77,7 @@ impl<B: Bits> PieceTable<B> {
         let (shape, kind, color) = (&definition.shape, definition.of(piece.kind()), piece.color());
         let initial_from = B::collect(kind.initial_from[color].iter().copied());
         let mut table = PieceTable {
+            any_capture: vec![B::EMPTY; shape.frame()],
             reach: vec![Reach::default(); shape.frame()],
             pawn: kind.pawn,
             initial_from,
@@ -101,7 +104,7 @@ impl<B: Bits> PieceTable<B> {
         for from in shape.squares().filter(|&from| !movement.initial || self.initial_from.has(from)) {
             let (reach, span) = (&mut self.reach[from.index()], walk.span[from.index()]);
             let only_if = |condition: bool| if condition { span } else { B::EMPTY };
-            reach.any_capture |= only_if(movement.captures);
+            self.any_capture[from.index()] |= only_if(movement.captures);
             reach.leap_capture |= only_if(leaps && movement.captures);
             reach.slide_capture |= only_if(slides && movement.captures);
             reach.leap_move |= only_if(leaps && movement.moves);
@@ -114,6 +117,7 @@ impl<B: Bits> PieceTable<B> {
         self.slides_diagonally |= slides && walk.diagonal;
         self.hops |= matches!(movement.gait, Gait::Hop | Gait::Grasshop);
         if !leaps && !slides {
+            self.walks_off_lines |= movement.captures && (!walk.on_lines || movement.gait == Gait::TwoLeg);
             self.walks.push(walk);
         }
     }

@@ -8,7 +8,7 @@ use super::naive::Naive;
 use super::random_rules::random_rules;
 use crate::bits::Bits;
 use crate::cpu::Cpu;
-use crate::eval::{Accumulator, Context, PawnCache, Weights};
+use crate::eval::{Accumulator, Caches, Context, Weights};
 use crate::moves::Action;
 use crate::position::State;
 use crate::rules::spec::Goal;
@@ -45,7 +45,7 @@ fn check_stages<B: Bits>(state: &State<B>, earlier: &[Move]) -> Vec<Move> {
     all
 }
 
-fn check_make<B: Bits>(state: &State<B>, weights: &Weights, moves: &[Move], cache: &mut PawnCache) {
+fn check_make<B: Bits>(state: &State<B>, weights: &Weights, moves: &[Move], cache: &mut Caches) {
     let (mut board, tables) = ((*state.board).clone(), &*state.tables);
     let before = Accumulator::fresh(&Context { board: &board, tables, weights });
     for &mv in moves {
@@ -55,7 +55,7 @@ fn check_make<B: Bits>(state: &State<B>, weights: &Weights, moves: &[Move], cach
             sums.update(&context, mv, &undo);
             assert_eq!(sums, Accumulator::fresh(&context), "{mv:?}");
             if mv == moves[0] {
-                assert_eq!(context.evaluate(&sums, cache), context.evaluate(&sums, &mut PawnCache::new()));
+                assert_eq!(context.evaluate(&sums, cache), context.evaluate(&sums, &mut Caches::new()));
             }
         }
         board.unmake(tables, mv, &undo);
@@ -75,7 +75,7 @@ fn check_notation(position: &Position, moves: &[Move], random: &mut Random) {
 
 fn check_game(start: &Position, plies: usize, random: &mut Random) {
     let (rules, mut position) = (start.rules(), start.clone());
-    let (weights, mut cache) = (Weights::new(rules), PawnCache::new());
+    let (weights, mut cache) = (Weights::new(rules), Caches::new());
     let checkmate = rules.definition.spec.goal == Goal::Checkmate;
     let mut naive = Naive::new(&rules.definition, position.to_setup());
     let mut earlier = Vec::new();

@@ -1,0 +1,8 @@
+//! The command line, as users run it.
+
+mod books;
+mod folders;
+mod measuring;
+mod positions;
+mod rules_files;
+mod support;

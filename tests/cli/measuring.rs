@@ -1,0 +1,192 @@
+use std::fs;
+
+use pawnbroker_engine::{Color, Position, Rules};
+use pawnbroker_selfplay::{Asset, Imbalance};
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+const QUICK: &str = "values chess --nodes 60 --seed 3";
+
+fn number(estimate: &Value, end: &str) -> f64 {
+    estimate[end].as_f64().unwrap_or_else(|| panic!("{estimate} has no {end}"))
+}
+
+fn without_folder(mut result: Value) -> Value {
+    result["folder"].take();
+    result
+}
+
+#[test]
+fn values_are_the_same_however_the_run_is_made_or_read() {
+    let sandbox = Sandbox::new();
+    let whole = sandbox.json(&format!("{QUICK} --games 900 --threads 1"));
+    assert_eq!(
+        (&whole["folder"], &whole["games"], &whole["counted_games"]),
+        (&json!("runs/chess-1"), &json!(900), &json!(540))
+    );
+    assert!(number(&whole["values"]["R"], "low") > number(&whole["values"]["P"], "high"));
+    assert_eq!(number(&whole["differences"]["R-N"], "low"), -number(&whole["differences"]["N-R"], "high"));
+    assert!(["report.html", "values.csv"].iter().all(|file| sandbox.path("runs/chess-1").join(file).exists()));
+
+    sandbox.text(&format!("{QUICK} --games 430 --threads 2 --out extended"));
+    let extended = sandbox.json(&format!("{QUICK} --games 900 --threads 2 --out extended"));
+    assert_eq!(sandbox.games("extended"), sandbox.games("runs/chess-1"));
+    let whole = without_folder(whole);
+    assert_eq!(without_folder(extended), whole);
+    assert_eq!(without_folder(sandbox.json("values --from extended")), whole);
+    assert_eq!(sandbox.json("values --from extended runs/chess-1")["values"], whole["values"], "copies count once");
+    assert_eq!(
+        sandbox.json("values --from extended --unit R=5")["values"]["R"],
+        json!({ "value": 5.0, "low": 5.0, "high": 5.0 })
+    );
+
+    sandbox.text("values chess --nodes 60 --seed 4 --games 20 --out other-seed");
+    assert_eq!(sandbox.json("values --from extended other-seed")["games"], 920);
+    sandbox.text("values chess --nodes 50 --games 2 --out other-budget");
+    sandbox.refuses("values --from extended other-budget", &["`nodes`"]);
+}
+
+#[test]
+fn starts_have_their_recorded_imbalance_and_twins_mirror_each_other() {
+    let sandbox = Sandbox::new();
+    for (index, (game, options)) in
+        [("capablanca", ""), ("grand", "--phase endgame"), ("crazyhouse", ""), ("napoleonic", "")]
+            .into_iter()
+            .enumerate()
+    {
+        sandbox.text(&format!("values {game} {options} --nodes 1 --games 80 --seed 1 --out {index}"));
+        let (rules, games) = (Rules::load(game).unwrap(), sandbox.games(&index.to_string()));
+        for record in &games {
+            let (start, imbalance) = (
+                Position::from_fen(&rules, &record.start_fen).unwrap(),
+                Imbalance::parse(&rules, &record.imbalance).unwrap(),
+            );
+            let surplus = |count: &dyn Fn(Color) -> usize| count(Color::White) as i32 - count(Color::Black) as i32;
+            for kind in rules.kinds() {
+                assert_eq!(
+                    surplus(&|color| start.count(kind.of(color))),
+                    imbalance.get(Asset::Piece(kind)),
+                    "{record:?}"
+                );
+                assert_eq!(
+                    surplus(&|color| start.in_hand(kind.of(color))),
+                    imbalance.get(Asset::Held(kind)),
+                    "{record:?}"
+                );
+            }
+            assert_eq!(surplus(&|color| start.has_bishop_pair(color).into()), imbalance.get(Asset::BishopPair));
+        }
+        let ranks = |fen: &str| {
+            fen.split([' ', '[']).next().unwrap().to_lowercase().split('/').map(String::from).collect::<Vec<_>>()
+        };
+        for twins in games.chunks(2) {
+            assert!(ranks(&twins[0].start_fen).iter().eq(ranks(&twins[1].start_fen).iter().rev()), "{twins:?}");
+        }
+    }
+}
+
+#[test]
+fn values_run_on_every_built_in_game() {
+    let sandbox = Sandbox::new();
+    for game in Rules::builtin_names() {
+        let result = sandbox.json(&format!("values {game} --nodes 20 --games 12 --seed 1"));
+        assert_eq!((&result["games"], &result["settled"]), (&json!(12), &json!(false)), "{game}");
+        assert_eq!(result["in_hand"].as_object().unwrap().contains_key("N"), game.contains("house"), "{game}");
+    }
+}
+
+#[test]
+fn no_numbers_are_given_in_a_unit_without_a_clear_effect() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.text(&format!("{QUICK} --games 4 --unit P=1 --out run")).contains("no clearly positive effect"));
+    assert_eq!(sandbox.json("values --from run")["values"]["Q"], json!(null));
+}
+
+#[test]
+fn a_precision_is_forecast_and_then_met() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.run(&format!("{QUICK} --for R-B --precision 0.5 --json"));
+    let gap = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["differences"]["R-B"];
+    assert!(number(gap, "high") - number(gap, "low") <= 1.0);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("expecting about"));
+    assert!(sandbox.json(&format!("{QUICK} --time 1s"))["games"].as_u64().unwrap().is_multiple_of(2));
+}
+
+#[test]
+fn a_sweep_measures_at_each_budget() {
+    let sandbox = Sandbox::new();
+    let sweep = sandbox.json("values chess --sweep 20,80 --games 300 --seed 1 --out sweep");
+    let rook = |run: usize| number(&sweep["sweep"][run]["values"]["R"], "value");
+    assert_eq!((&sweep["sweep"][1]["nodes"], number(&sweep["drift"]["R"], "value")), (&json!(80), rook(1) - rook(0)));
+}
+
+#[test]
+fn a_trade_has_a_score_and_a_worth() {
+    let sandbox = Sandbox::new();
+    let trade = sandbox.json("trade chess Q R+P --nodes 60 --games 900 --seed 1");
+    assert!(number(&trade["score"], "low") > 0.6 && number(&trade["worth"], "low") > 0.0, "{trade}");
+    sandbox.text("trade chess 3Q 7N --nodes 20 --games 20 --out knights");
+    let game = sandbox.games("knights").into_iter().find(|game| game.imbalance == "3Q v 7N").unwrap();
+    assert_eq!(game.start_fen.split(' ').next().unwrap().matches('n').count(), 7);
+    sandbox.text("trade chess 3tempi - --nodes 50 --games 20 --out tempi");
+    let game = sandbox.games("tempi").into_iter().find(|game| game.imbalance == "3tempi v -").unwrap();
+    assert!(game.start_fen.contains("/pppppppp/") && !game.start_fen.contains("/8/8/8/8/"), "{game:?}");
+    sandbox.refuses("trade chess 40Q N", &["no calm array"]);
+    sandbox.refuses("trade chess Q X", &["`X` is not a piece"]);
+}
+
+#[test]
+fn claims_get_verdicts() {
+    let sandbox = Sandbox::new();
+    let claims = "format = 1\ninherits = 'chess'\nclaims = [\n\
+        { text = 'a', test = { kind = 'even', first = 'Q', second = 'N', within = 0.5 } },\n\
+        { text = 'b', test = { kind = 'score', army = 'Q', between = [0.6, 1] } },\n\
+        { text = 'c', test = { kind = 'value', moves = 'K', value = 3, within = 0.01 } },\n\
+        { text = 'd', test = { kind = 'pawns_defended' } },\n\
+        { text = 'e', test = { kind = 'pawns_defended', fen = '4k3/8/8/8/8/8/P7/4K3 w - -' } }]";
+    sandbox.write("game.toml", claims);
+    let results = sandbox.json("claims game.toml --nodes 60 --games 700 --seed 1");
+    let verdicts: Vec<&str> =
+        results.as_array().unwrap().iter().map(|result| result["verdict"].as_str().unwrap()).collect();
+    assert_eq!(
+        [verdicts[0], verdicts[1], verdicts[3], verdicts[4]],
+        ["contradicted", "supported", "supported", "contradicted"]
+    );
+    assert_ne!(verdicts[2], "supported", "no interval fits so narrow a claim");
+}
+
+#[test]
+fn positions_of_ordinary_games_give_the_second_view() {
+    let sandbox = Sandbox::new();
+    sandbox.text("selfplay chess --nodes 60 --games 800 --seed 1 --out run");
+    let middlegame = &sandbox.json("regress run")["phases"][1]["values"];
+    assert!(number(&middlegame["R"], "low") > number(&middlegame["P"], "high"), "{middlegame}");
+    sandbox.refuses("values --from run", &["regress"]);
+    sandbox.refuses("regress run run", &["repeats game"]);
+}
+
+#[test]
+fn bad_options_leave_no_folder_behind() {
+    let sandbox = Sandbox::new();
+    for (options, cause) in [
+        ("--unit X=1", "`X`"),
+        ("--unit K=4", "king"),
+        ("--prior N=-1", "prior"),
+        ("--for N-N", "nothing to measure"),
+        ("--piece N=K", "taken"),
+        ("--games 0", "positive"),
+    ] {
+        sandbox.refuses(&format!("values chess {options}"), &[cause]);
+    }
+    sandbox.refuses("values chess --fen '7k/5Q2/8/8/8/8/8/K7 b - -'", &["already over"]);
+    assert_eq!(fs::read_dir(sandbox.path("runs")).into_iter().flatten().count(), 0);
+}
+
+#[test]
+fn names_stay_text_in_csv() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.toml", "format = 1\ninherits = 'chess'\npieces.N.name = '=1+1,\"x\"'");
+    sandbox.text("values game.toml --nodes 20 --games 10 --out run");
+    assert!(fs::read_to_string(sandbox.path("run/values.csv")).unwrap().contains("board,N,\"'=1+1,\"\"x\"\"\","));
+}
