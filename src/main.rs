@@ -1,13 +1,17 @@
 //! The `pawnbroker` command: arguments in, tables out.
 
 mod commands;
+mod contenders;
+mod drawing;
+mod folders;
 mod measuring;
 mod options;
 mod output;
+mod playing;
 mod progress;
 mod signals;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -44,7 +48,9 @@ fn exit_status(error: &anyhow::Error) -> u8 {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // A GUI starts an engine with no arguments.
+    let started_by_gui = std::env::args_os().len() == 1 && !io::stdin().is_terminal();
+    let cli = if started_by_gui { Cli::parse_from(["pawnbroker", "engine"]) } else { Cli::parse() };
     signals::install();
     let Err(error) = cli.command.run(&mut Output::new(cli.json), cli.threads.map(usize::from)) else {
         return ExitCode::SUCCESS;

@@ -1,20 +1,18 @@
 //! The options and the course of an experiment, for `values`, `trade` and `claims`.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use pawnbroker_analysis::{Design, Evidence, Experiment, Goal, Progress, Unit, write_report};
 use pawnbroker_engine::Rules;
-use pawnbroker_selfplay::{Asset, Control, Phase};
+use pawnbroker_selfplay::{Asset, Budget, Control, Phase};
 
 use crate::options::{self, Variation, bad_input};
 use crate::output::note;
 use crate::progress::Meter;
-use crate::signals;
+use crate::{contenders, signals};
 
 /// About three minutes of Chess 1010 on two cores.
 const USUAL_GAMES: u64 = 3000;
@@ -62,12 +60,15 @@ pub struct Measuring {
     /// Measure in this position, in place of shuffled start arrays
     #[arg(long)]
     fen: Option<String>,
+    /// Have a UCI engine play the games, for a second opinion: PATH, then any of ,Option=Value
+    #[arg(long, value_name = "PATH")]
+    engine: Option<String>,
     /// Seed of every random choice [default: random, or the folder's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Run folder to fill or resume [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 }
 
 /// Reads a `--unit`.
@@ -84,6 +85,11 @@ impl Measuring {
         }
         experiment.also.extend(variation.piece.iter().filter_map(|piece| rules.kind(piece.0)).map(Asset::Piece));
         experiment.setting = options::setting(rules, self.fen.as_deref())?;
+        experiment.engine = self
+            .engine
+            .as_ref()
+            .map(|engine| contenders::read(rules, engine, Budget::Nodes(self.nodes)))
+            .transpose()?;
         (experiment.nodes, experiment.seed) = (self.nodes, self.seed);
         experiment.design = match self.design {
             DesignName::Adaptive => Design::Adaptive,
@@ -94,15 +100,6 @@ impl Measuring {
             PhaseName::Endgame => Phase::Endgame,
         };
         Ok(())
-    }
-
-    /// Runs `work` in the `--out` folder, or in a new one that is removed again if nothing goes into it.
-    pub fn in_folder<T>(&self, rules: &Rules, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        if let Some(folder) = &self.out {
-            return work(folder);
-        }
-        let folder = new_folder(rules).context("cannot make a folder under runs/; give one with --out")?;
-        work(&folder).inspect_err(|_| drop(fs::remove_dir(&folder)))
     }
 
     /// Plays or resumes an experiment, and writes its report. `resume_at` is the `--out` that would continue it.
@@ -125,7 +122,7 @@ impl Measuring {
                 note(format_args!("Seed {seed}. Games go to {}{resumed}.", folder.display()));
                 meter = Some(Meter::new(games, goal.games, self.time));
             }
-            (Progress::Game(_), Some(meter)) => meter.count_game(),
+            (Progress::Game(game), Some(meter)) => meter.count_game(game),
             (Progress::Forecast { margin: Some(margin), games: Some(games), .. }, Some(meter)) => {
                 meter.expect(Some(games.min(goal.games.unwrap_or(u64::MAX))));
                 let time = meter.time_left().map(|left| format!(", {left} more")).unwrap_or_default();
@@ -141,16 +138,4 @@ impl Measuring {
         note(format_args!("Report: {}", write_report(&folder, None)?.display()));
         Ok(evidence)
     }
-}
-
-fn new_folder(rules: &Rules) -> std::io::Result<PathBuf> {
-    let name: String = rules.name().chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-    fs::create_dir_all("runs")?;
-    let mut folders =
-        (1..).map(|number: u64| Path::new("runs").join(format!("{}-{number}", name.trim_start_matches('-'))));
-    let made = folders.find_map(|folder| match fs::create_dir(&folder) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => None,
-        made => Some(made.map(|()| folder)),
-    });
-    made.expect("the numbers do not run out")
 }

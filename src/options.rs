@@ -16,6 +16,10 @@ pub fn bad_input(cause: impl Into<String>) -> anyhow::Error {
     Error::Input(cause.into()).into()
 }
 
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Reads `10000`, `10_000`, `10k` or `1.5M`.
 pub fn count(text: &str) -> Result<u64, String> {
     let text = text.replace('_', "");

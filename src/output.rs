@@ -21,6 +21,10 @@ impl Output {
         Output { json }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.json
+    }
+
     /// Prints a command's result in the form that was asked for.
     pub fn result(&mut self, json: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         // Names come from users' files, and must not reach the terminal as control codes.
@@ -55,6 +59,12 @@ pub fn estimate(estimate: Option<Estimate>) -> String {
 
 pub fn percentage(Estimate { value, low, high }: Estimate) -> String {
     format!("{:.1}% [{:.1}, {:.1}]", 100.0 * value, 100.0 * low, 100.0 * high)
+}
+
+pub fn endings(counts: &GameCounts) -> String {
+    let endings: Vec<_> =
+        counts.terminations.iter().map(|(name, games)| format!("{} {games}", name.replace('_', " "))).collect();
+    format!("Endings: {}", endings.join(", "))
 }
 
 pub fn game_counts(counts: &GameCounts) -> String {

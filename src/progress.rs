@@ -4,6 +4,7 @@ use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use pawnbroker_selfplay::GameRecord;
 
 use crate::output::note;
 
@@ -49,7 +50,10 @@ impl Meter {
         by_games.into_iter().chain(by_clock).min().map(HumanDuration)
     }
 
-    pub fn count_game(&mut self) {
+    pub fn count_game(&mut self, game: &GameRecord) {
+        if !game.forfeit.is_empty() {
+            self.say(&format!("Game {} is forfeited by {}", game.game_id, game.forfeit.replace(char::is_control, " ")));
+        }
         self.played += 1;
         self.bar.inc(1);
         let total = self.bar.length().map(|total| format!(" of {total}")).unwrap_or_default();

@@ -24,15 +24,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod annotation;
 mod experiment;
 mod findings;
 mod fit;
 mod report;
 mod unit;
 
+pub use annotation::annotate;
 pub use experiment::{Design, Evidence, Experiment, Goal, Progress};
 pub use findings::{
-    ClaimResult, Claims, Estimates, EvenTrade, GameCounts, PhaseValues, Regression, RoundValues, Trade, Values, Verdict,
+    ClaimResult, Claims, Estimates, EvenTrade, GameCounts, MatchScore, PhaseValues, Regression, RoundValues, Trade,
+    Values, Verdict,
 };
 pub use fit::{Estimate, LackOfFit, Misfit};
 pub use report::write_report;

@@ -1,5 +1,6 @@
 //! A legal position of any game.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -230,6 +231,16 @@ impl Position {
     /// The same count as [`Position::perft`], with every move of the last ply written to a list.
     pub fn perft_listing(&self, depth: u8) -> u64 {
         self.count_leaves(depth, false)
+    }
+
+    /// The leaves below each legal move, by its coordinates. `count` is one of the two perft functions.
+    pub fn divide(&self, depth: u8, count: fn(&Position, u8) -> u64) -> BTreeMap<String, u64> {
+        let below = |mv| {
+            let mut after = self.clone();
+            after.play(mv);
+            Some((self.coordinates(mv), count(&after, depth.checked_sub(1)?)))
+        };
+        self.legal_moves().into_iter().filter_map(below).collect()
     }
 
     fn count_leaves(&self, depth: u8, bulk: bool) -> u64 {

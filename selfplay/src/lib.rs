@@ -20,6 +20,7 @@
 //! ```
 
 mod bench;
+mod engines;
 mod error;
 mod folder;
 mod play;
@@ -33,6 +34,7 @@ mod verify;
 mod workers;
 
 pub use bench::Bench;
+pub use engines::{Budget, Contender};
 pub use error::Error;
 pub use folder::Folder;
 pub use folder::lock::Shard;

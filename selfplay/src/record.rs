@@ -1,6 +1,8 @@
 //! The rows of a run folder.
 
-use pawnbroker_engine::{Color, Hands, Piece, Position, Rules};
+use std::time::Duration;
+
+use pawnbroker_engine::{ByColor, Color, Hands, Piece, Position, Rules};
 
 use crate::random::mix_text;
 
@@ -28,6 +30,10 @@ pub struct GameRecord {
     pub beliefs: String,
     /// The nodes searched in all.
     pub nodes: u64,
+    /// What an engine did to lose the game without being beaten; otherwise empty.
+    pub forfeit: String,
+    /// Each side's thinking time and the moves that it went on, if its budget was a time.
+    pub thinking: ByColor<(Duration, u64)>,
 }
 
 impl GameRecord {

@@ -12,7 +12,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::folder::writer::Writer;
 use crate::play::Player;
 use crate::record::PlayedGame;
-use crate::{Error, GameRecord, Start};
+use crate::{Contender, Error, GameRecord, Start};
 
 /// Finished pairs that may wait for the writer, for each worker.
 const QUEUE_PER_WORKER: usize = 4;
@@ -32,12 +32,15 @@ pub struct Batch<'a> {
     pub beliefs: Option<PieceValues>,
     /// The round to record.
     pub round: u32,
+    /// The engines that play, if not ours at `nodes`: one for both sides, or two, of which the first has
+    /// White in even-numbered games. Twins between two engines share their random moves.
+    pub contenders: &'a [Contender],
 }
 
 impl<'a> Batch<'a> {
     /// A batch with no random moves, played on the engine's own values.
     pub fn new(games: Range<u64>, nodes: u64, start: &'a (dyn Fn(u64) -> Start<'a> + Sync)) -> Batch<'a> {
-        Batch { games, nodes, start, random_plies: 0, beliefs: None, round: 0 }
+        Batch { games, nodes, start, random_plies: 0, beliefs: None, round: 0, contenders: &[] }
     }
 }
 

@@ -1,6 +1,7 @@
 use anyhow::Result;
 use pawnbroker_analysis::{self as analysis, ClaimResult};
 
+use crate::folders::in_folder;
 use crate::measuring::Measuring;
 use crate::options::GameChoice;
 use crate::output::{Output, estimate, table};
@@ -41,7 +42,9 @@ impl Claims {
         let claims = analysis::Claims::new(&rules)?;
         let play = |mut experiment| {
             self.measuring.configure(&mut experiment, &self.game.variation)?;
-            self.measuring.in_folder(&rules, |folder| self.measuring.run(&experiment, folder, folder, threads))
+            in_folder(self.measuring.out.as_deref(), &rules, |folder| {
+                self.measuring.run(&experiment, folder, folder, threads)
+            })
         };
         let results = claims.judge(claims.experiment().map(play).transpose()?.as_ref(), self.measuring.nodes)?;
         output.result(&results, || match results.is_empty() {

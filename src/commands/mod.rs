@@ -1,9 +1,14 @@
 //! One module for each command.
 
+mod analyse;
 mod bench;
 mod claims;
+mod contest;
+mod engine;
+mod export;
 mod games;
 mod perft;
+mod play;
 mod regress;
 mod report;
 mod selfplay;
@@ -29,7 +34,12 @@ pub enum Command {
     Regress(regress::Regress),
     Report(report::Report),
     Verify(verify::Verify),
+    Export(export::Export),
+    Analyse(analyse::Analyse),
+    Match(contest::Match),
+    Play(play::Play),
     Bench(bench::Bench),
+    Engine(engine::Engine),
 }
 
 impl Command {
@@ -45,6 +55,11 @@ impl Command {
             Command::Regress(command) => command.run(output),
             Command::Report(command) => command.run(output),
             Command::Verify(command) => command.run(output),
+            Command::Export(command) => command.run(output.is_json()),
+            Command::Analyse(command) => command.run(output, threads),
+            Command::Match(command) => command.run(output, threads),
+            Command::Play(command) => command.run(output),
+            Command::Engine(command) => command.run(),
             Command::Bench(command) => command.run(output),
         }
     }

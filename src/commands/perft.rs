@@ -33,12 +33,7 @@ impl Perft {
         let position = options::position(&self.game.load()?, self.fen.as_deref())?;
         let count = if self.no_bulk { Position::perft_listing } else { Position::perft };
         let started = Instant::now();
-        let mut divided = BTreeMap::new();
-        for mv in position.legal_moves().into_iter().filter(|_| self.divide && self.depth > 0) {
-            let mut after = position.clone();
-            after.play(mv);
-            divided.insert(position.coordinates(mv), count(&after, self.depth - 1));
-        }
+        let divided = if self.divide { position.divide(self.depth, count) } else { BTreeMap::new() };
         let nodes = if divided.is_empty() { count(&position, self.depth) } else { divided.values().sum() };
         let mut json = json!({ "nodes": nodes, "depth": self.depth, "seconds": started.elapsed().as_secs_f64() });
         if self.divide {

@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use pawnbroker_engine::{Game, Kind, Position, Rules, Square};
+use pawnbroker_engine::{Game, Kind, Position, Rules};
 use serde_json::json;
 
+use crate::drawing::{board, status, wrapped};
 use crate::options::{self, GameChoice};
 use crate::output::{Output, note, table};
 
-const LINE_WIDTH: usize = 100;
 const DIAGRAM_RADIUS: usize = 4;
 
 /// Draw a position, with its pieces, legal moves and status
@@ -49,10 +49,7 @@ impl Show {
             "pieces": rules.kinds().map(piece).collect::<BTreeMap<_, _>>(),
             "pawn_defenders": defenders.iter().cloned().collect::<BTreeMap<_, _>>(),
         });
-        let status = match outcome {
-            Some(outcome) => format!("{} by {}", outcome.notation(), outcome.termination.name().replace('_', " ")),
-            None => format!("{} to move{}", position.turn(), if position.in_check() { ", in check" } else { "" }),
-        };
+        let status = status(&game);
         output.result(&json, || {
             let defenders = defenders
                 .iter()
@@ -67,34 +64,6 @@ impl Show {
             .join("\n")
         })
     }
-}
-
-fn board(position: &Position) -> String {
-    let (rules, shape, setup) = (position.rules(), position.rules().shape(), position.to_setup());
-    let cell = |square: Square| {
-        let letter = setup.piece_at(square).map_or('.', |piece| rules.fen_letter(piece));
-        let terrain = [(setup.forts(), '[', ']'), (setup.bridges(), '=', '='), (setup.river(), '~', '~')];
-        let (left, right) =
-            terrain.iter().find(|kind| kind.0.contains(&square)).map_or((' ', ' '), |kind| (kind.1, kind.2));
-        format!("{left}{letter}{right}")
-    };
-    let rank = |rank: usize| {
-        let cells: String =
-            (0..shape.files()).map(|file| shape.square(file, rank).map_or("   ".into(), cell)).collect();
-        format!("{:>2} {}\n", rank + 1, cells.trim_end())
-    };
-    let files: String = ('a'..='z').take(shape.files()).flat_map(|file| [' ', ' ', file]).collect();
-    let legend =
-        if setup.forts().is_empty() && setup.river().is_empty() { "" } else { "\n[.] fort   ~.~ water   =.= bridge\n" };
-    (0..shape.ranks()).rev().map(rank).collect::<String>() + &format!("  {files}\n{legend}")
-}
-
-fn wrapped(words: &[String]) -> String {
-    let widest = words.iter().map(String::len).max().unwrap_or(1);
-    words
-        .chunks(LINE_WIDTH / (widest + 1))
-        .map(|line| line.iter().map(|word| format!("{word:widest$} ")).collect::<String>().trim_end().to_owned() + "\n")
-        .collect()
 }
 
 fn diagrams(rules: &Rules) -> String {

@@ -3,6 +3,7 @@ use pawnbroker_analysis::{self as analysis, Experiment};
 use pawnbroker_selfplay::Imbalance;
 use serde_json::json;
 
+use crate::folders::in_folder;
 use crate::measuring::{Measuring, unit};
 use crate::options::GameChoice;
 use crate::output::{Output, estimate, game_counts, percentage};
@@ -31,7 +32,7 @@ impl Trade {
         self.measuring.configure(&mut experiment, &self.game.variation)?;
         experiment.unit = unit(&rules, self.unit.as_deref())?;
         experiment.trade = Some(Imbalance::between(&rules, &self.first, &self.second)?);
-        self.measuring.in_folder(&rules, |folder| {
+        in_folder(self.measuring.out.as_deref(), &rules, |folder| {
             let trade = analysis::Trade::new(&self.measuring.run(&experiment, folder, folder, threads)?, None)?;
             let mut json = json!(trade);
             json["folder"] = json!(folder.to_string_lossy());

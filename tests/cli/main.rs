@@ -1,6 +1,7 @@
 //! The command line, as users run it.
 
 mod books;
+mod engines;
 mod folders;
 mod measuring;
 mod positions;

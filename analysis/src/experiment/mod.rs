@@ -13,7 +13,7 @@ use std::path::Path;
 
 use pawnbroker_engine::{Color, Game, Hands, Kind, Position, Rules};
 use pawnbroker_selfplay::{
-    Arrays, Asset, Batch, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, RunSettings, Start,
+    Arrays, Asset, Batch, Contender, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, RunSettings, Start,
 };
 use serde_json::{Value, json};
 
@@ -55,6 +55,8 @@ pub struct Experiment {
     pub setting: Option<Position>,
     /// An imbalance to play head to head in most games.
     pub trade: Option<Imbalance>,
+    /// Another engine to play the games. It keeps its own beliefs throughout.
+    pub engine: Option<Contender>,
     pub(crate) command: &'static str,
 }
 
@@ -110,6 +112,7 @@ impl Experiment {
             phase: Phase::default(),
             setting: None,
             trade: None,
+            engine: None,
             command: "values",
         }
     }
@@ -159,6 +162,7 @@ impl Experiment {
             ("fen", json!(self.setting.as_ref().map(Position::fen))),
             ("trade", json!(self.trade.as_ref().map(|trade| trade.describe(rules)))),
             ("measured", strategy.parameters.assets.iter().map(|asset| asset.name(rules)).collect()),
+            ("engine", json!(self.engine.as_ref().map(Contender::settings))),
             ("method", json!(METHOD)),
         ];
         let named = |(name, value): (&str, Value)| (name.to_owned(), value);
@@ -197,6 +201,7 @@ impl Experiment {
             let mut batch = Batch::new(2 * pairs.start..2 * pairs.end, self.nodes, &start);
             batch.random_plies = if self.setting.is_some() { RANDOM_PLIES.1 } else { RANDOM_PLIES.0 };
             (batch.beliefs, batch.round) = (Some(plan.beliefs.clone()), round as u32);
+            batch.contenders = self.engine.as_slice();
             let mut added = Ok(());
             run.play(&batch, control, &mut |game| {
                 progress.borrow_mut()(Progress::Game(game));

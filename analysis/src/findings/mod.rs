@@ -1,12 +1,14 @@
 //! What the evidence comes to.
 
 mod claims;
+mod elo;
 mod even_trades;
 mod regression;
 mod trade;
 mod values;
 
 pub use claims::{ClaimResult, Claims, Verdict};
+pub use elo::MatchScore;
 pub use even_trades::EvenTrade;
 pub use regression::{PhaseValues, Regression};
 pub use trade::Trade;

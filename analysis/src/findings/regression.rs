@@ -152,7 +152,7 @@ impl Regression {
     /// Fits the quiet positions of runs of one game and budget, in `unit` or else in the game's own.
     pub fn new(folders: &[Folder], unit: Option<Unit>) -> Result<Regression, Error> {
         let first = folders.first().ok_or_else(|| Error::Input("no run folder was given".into()))?;
-        folders.iter().try_for_each(|folder| check_compatible(first, folder, &["nodes"]))?;
+        folders.iter().try_for_each(|folder| check_compatible(first, folder, &["nodes", "engine", "engines"]))?;
         refuse_overlap(folders)?;
         let (rules, folders) = (first.rules(), folders.iter().collect::<Vec<_>>());
         let (material, unit) = (Material::new(rules), unit.map_or_else(|| Unit::usual(&rules.start()), Ok)?);

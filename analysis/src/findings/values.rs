@@ -69,6 +69,8 @@ pub struct Values {
     pub game: String,
     /// The search budget for each move.
     pub nodes: u64,
+    /// The outside engine that played, if any, as its run records it.
+    pub engine: Option<serde_json::Value>,
     /// The seed of the first run.
     pub seed: u64,
     /// The seeds of all the runs.
@@ -214,6 +216,7 @@ impl Values {
         Ok(Values {
             game: rules.name().into(),
             nodes: evidence.nodes(),
+            engine: Some(evidence.manifest.setting("engine").clone()).filter(|engine| !engine.is_null()),
             seed: evidence.manifest.seed,
             seeds: evidence.seeds.clone(),
             unit: unit.describe(rules),

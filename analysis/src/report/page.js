@@ -4,13 +4,15 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const named = (key) => `${key} ${data.pieces[key[0]].name}`;
 
 function heading({ values, regression, settings, counts }) {
+  const engines = settings.engines ?? (settings.engine && [settings.engine]);
+  const players = engines && `played by ${engines.map((engine) => `${engine.name} at ${engine.budget} a move`).join(" and ")}`;
   const facts = [
-    data.engine, `${count(settings.nodes)} nodes a move`, `seed ${data.seed}`, `unit ${(values ?? regression).unit}`,
+    data.engine, players ?? `${count(settings.nodes)} nodes a move`, `seed ${data.seed}`, `unit ${(values ?? regression).unit}`,
     `${count(counts.games)} games`, settings.design && `${settings.design} design`, settings.phase && `from the ${settings.phase}`,
     settings.fen && `in ${settings.fen}`,
   ];
   return html("header", {},
-    html("h1", {}, `${data.title}: ${values ? "piece values" : "self-play"}`),
+    html("h1", {}, `${data.title}: ${values ? "piece values" : settings.engines ? "match" : "self-play"}`),
     html("p", {}, facts.filter(Boolean).join(" · ")),
     values && !values.settled && html("p", { class: "warning" }, "Too few games for the engine's beliefs to settle: the values are provisional."));
 }

@@ -4,5 +4,6 @@ pub(crate) mod coordinate;
 pub(crate) mod diagram;
 pub(crate) mod fen;
 pub(crate) mod pgn;
+pub(crate) mod pgn_writer;
 pub(crate) mod placement;
 pub(crate) mod san;

@@ -3,7 +3,7 @@
 use super::fen::{own_letter, uses_other_letters};
 use super::placement::Grid;
 use crate::text::quoted;
-use crate::{Lines, Move, MoveError, Position, Rules};
+use crate::{Bughouse, Hands, Lines, Move, MoveError, Position, Rules};
 
 const MAX_NESTING: usize = 256;
 const MAX_WORDS: usize = 100_000;
@@ -34,8 +34,10 @@ pub struct PgnGame {
     pub tags: Vec<(String, String)>,
     /// The position that it starts from.
     pub start: Position,
-    /// Its moves, all legal.
+    /// Its moves, all legal; none in a bughouse match.
     pub moves: Vec<Move>,
+    /// A bughouse match: both boards at the start, and each move with its board, in the order played.
+    pub bughouse: Option<(Bughouse, Vec<(usize, Move)>)>,
     /// The result after the moves, if there is one.
     pub result: Option<String>,
     /// Something that the user should know about how it was read.
@@ -56,7 +58,10 @@ impl PgnGame {
 struct Words {
     line: usize,
     tags: Vec<(String, String)>,
+    /// Each move with its line.
     moves: Vec<(usize, String)>,
+    /// In BPGN, the board that each move's number names.
+    boards: Vec<usize>,
     result: Option<String>,
 }
 
@@ -155,12 +160,15 @@ impl<'a> PgnReader<'a> {
                     if nesting == 0 && RESULTS.contains(&word.as_str()) {
                         return Ok(Some(Words { result: Some(word.replace('½', "1/2")), ..words }));
                     }
+                    let (board, word) =
+                        board_in(&word).map_or((None, word.as_str()), |(board, rest)| (Some(board), rest));
+                    words.boards.extend(board.filter(|_| nesting == 0));
                     words
                         .moves
-                        .extend(move_in(&word).filter(|_| nesting == 0).map(|mv| (self.lines.number(), mv.into())));
+                        .extend(move_in(word).filter(|_| nesting == 0).map(|mv| (self.lines.number(), mv.into())));
                 }
             }
-            if words.moves.len() + words.tags.len() > MAX_WORDS {
+            if words.moves.len().max(words.boards.len()) + words.tags.len() > MAX_WORDS {
                 return self.error(format!("a game is limited to {MAX_WORDS} moves and tags"));
             }
         }
@@ -180,6 +188,15 @@ impl<'a> PgnReader<'a> {
         {
             return Err(fault(words.line, &format!("this is a game of {}, not of {}", quoted(other), rules.name())));
         }
+        if rules.hands() == Hands::Partner
+            && (!words.boards.is_empty() || tag("FEN").is_some_and(|fen| fen.contains('|')))
+        {
+            let start = tag("FEN").map_or_else(
+                || Ok(Bughouse::new([rules.start(), rules.start()])),
+                |fen| Bughouse::from_fen(rules, fen),
+            );
+            return bughouse_match(start.map_err(|cause| fault(words.line, &cause))?, words);
+        }
         let start = tag("FEN").map_or_else(|| Ok(rules.start()), |fen| Position::from_fen(rules, fen));
         let start = start.map_err(|cause| fault(words.line, &cause))?;
         let in_text = |letter| {
@@ -191,8 +208,38 @@ impl<'a> PgnReader<'a> {
         let moves =
             read_moves(&start, &texts, other_letters).map_err(|(index, cause)| fault(words.moves[index].0, &cause))?;
         let remark = other_letters.then(|| rules.other_letters_remark());
-        Ok(PgnGame { line: words.line, tags: words.tags, start, moves, result: words.result, remark })
+        Ok(PgnGame { line: words.line, tags: words.tags, start, moves, bughouse: None, result: words.result, remark })
     }
+}
+
+fn bughouse_match(start: Bughouse, words: Words) -> Result<PgnGame, PgnError> {
+    if words.boards.len() != words.moves.len() {
+        return Err(PgnError {
+            line: words.line,
+            cause: "every move of a match needs a number with its board, such as `1A.`".into(),
+        });
+    }
+    let (mut boards, mut moves) = (start.clone(), Vec::new());
+    for (&board, (line, text)) in words.boards.iter().zip(&words.moves) {
+        let mv = boards
+            .board(board)
+            .position()
+            .parse_move(text)
+            .map_err(|cause| PgnError { line: *line, cause: cause.to_string() })?;
+        boards.play(board, mv);
+        moves.push((board, mv));
+    }
+    let (Words { line, tags, result, .. }, first) = (words, start.board(0).position().clone());
+    Ok(PgnGame { line, tags, start: first, moves: Vec::new(), bughouse: Some((start, moves)), result, remark: None })
+}
+
+/// The board in a BPGN move number such as `12b.`, and the rest of the word.
+fn board_in(word: &str) -> Option<(usize, &str)> {
+    let (number, rest) = word.split_once('.')?;
+    let letter = number.trim_start_matches(|c: char| c.is_ascii_digit());
+    let board = (0..2)
+        .find(|&board| letter.len() < number.len() && letter.eq_ignore_ascii_case(Bughouse::board_name(board)))?;
+    Some((board, rest))
 }
 
 /// Reads moves one after another. An error comes with the place of the move at fault.

@@ -21,7 +21,7 @@ pub(crate) struct KindDefinition {
     pub first_move_only: bool,
     pub drop_on: Region,
     pub promotion_limit: Option<u8>,
-    /// Squares of its first rank, if it is a pawn that can never stand there.
+    /// Squares of its first rank, if it is a pawn that can never stand there. Games without check take any array.
     pub out_of_reach: Region,
 }
 
@@ -308,7 +308,11 @@ fn kind(letter: char, piece: &PieceSpec, spec: &Spec, grid: &Grid) -> Result<Kin
             grid.letter(*square) == Some(cased(letter, color))
                 || spec.hands != Hands::None && drop_on[color].contains(square)
         };
-        if piece.pawn && only_advances && !first_rank.iter().any(gets_there) { first_rank } else { Vec::new() }
+        if piece.pawn && spec.goal == Goal::Checkmate && only_advances && !first_rank.iter().any(gets_there) {
+            first_rank
+        } else {
+            Vec::new()
+        }
     });
     Ok(KindDefinition {
         out_of_reach,

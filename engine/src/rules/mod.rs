@@ -28,6 +28,14 @@ pub use published::{Claim, ClaimTest, Published};
 pub use spec::Hands;
 use spec::{PieceSpec, Spec};
 
+/// The name of each game in a rules file, with what [`Rules::load`] takes for it.
+pub(crate) fn games_in(path: &str) -> Result<Vec<(String, String)>, RulesError> {
+    if load::is_toml(path) {
+        return Ok(vec![(Rules::load(path)?.name().into(), path.into())]);
+    }
+    Ok(ini::section_names(Path::new(path))?.into_iter().map(|name| (name.clone(), format!("{path}:{name}"))).collect())
+}
+
 /// The rules of one game, compiled. Cloning is cheap.
 ///
 /// Serialises to the complete rules in the rules-file format, with nothing left to inherit.

@@ -13,6 +13,17 @@ pub(crate) const DECIDED: i32 = MATE - 2 * MAX_PLY as i32;
 pub struct Score(pub(crate) i32);
 
 impl Score {
+    /// A score that is no forced win.
+    pub fn from_centipawns(centipawns: i32) -> Score {
+        Score(centipawns.clamp(1 - DECIDED, DECIDED - 1))
+    }
+
+    /// A forced win in that many moves; a loss if they are zero or negative.
+    pub fn from_mate_in(moves: i32) -> Score {
+        let moves = moves.clamp(-(MAX_PLY as i32), MAX_PLY as i32);
+        Score(if moves > 0 { MATE + 1 - 2 * moves } else { -MATE - 2 * moves })
+    }
+
     /// The score in centipawns. A forced win is 31,000 less its length in plies.
     pub fn centipawns(self) -> i32 {
         self.0

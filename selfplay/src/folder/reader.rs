@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::time::Duration;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{
@@ -9,7 +10,9 @@ use arrow_array::{
 };
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use pawnbroker_engine::{ByColor, Color};
 
+use super::schema::THINKING_COLUMNS;
 use crate::GameRecord;
 use crate::error::{Error, unreadable};
 
@@ -64,11 +67,16 @@ impl Rows<'_> {
     }
 
     pub fn games(&self) -> Result<Vec<GameRecord>, Error> {
-        let (ids, nodes) = (self.column::<Int64Array>("game_id")?, self.column::<Int64Array>("nodes")?);
+        let ids = self.column::<Int64Array>("game_id")?;
         let (results, rounds, moves) =
             (self.results()?, self.column::<Int32Array>("round")?, self.column::<ListArray>("moves")?);
         let text = |name, row| Ok::<_, Error>(self.column::<StringArray>(name)?.value(row).to_owned());
+        let count = |name, row| Ok::<_, Error>(self.column::<Int64Array>(name)?.value(row) as u64);
         let game = |row| {
+            let mut thinking = ByColor::default();
+            for (color, [time, moves]) in Color::BOTH.into_iter().zip(THINKING_COLUMNS) {
+                thinking[color] = (Duration::from_micros(count(time, row)?), count(moves, row)?);
+            }
             let moves = moves.value(row);
             let moves = moves.as_string_opt::<i32>().ok_or_else(|| foreign(self.path, "moves"))?;
             Ok(GameRecord {
@@ -81,7 +89,9 @@ impl Rows<'_> {
                 purpose: text("purpose", row)?,
                 round: rounds.value(row) as u32,
                 beliefs: text("beliefs", row)?,
-                nodes: nodes.value(row) as u64,
+                nodes: count("nodes", row)?,
+                forfeit: text("forfeit", row)?,
+                thinking,
             })
         };
         (0..self.len()).map(game).collect()

@@ -6,9 +6,12 @@ use arrow_array::builder::{ListBuilder, StringBuilder};
 use arrow_array::{
     ArrayRef, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, RecordBatch, StringArray, UInt64Array,
 };
-use pawnbroker_engine::{Bughouse, Hands, Rules};
+use pawnbroker_engine::{Bughouse, Color, Hands, Rules};
 
 use crate::record::{CountColumn, PlayedGame};
+
+pub(super) const THINKING_COLUMNS: [[&str; 2]; 2] =
+    [["white_micros", "white_timed_moves"], ["black_micros", "black_timed_moves"]];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Table {
@@ -53,7 +56,7 @@ fn game_columns(games: &[PlayedGame]) -> Vec<(String, ArrayRef)> {
     let records = || games.iter().map(|game| &game.record);
     let mut moves = ListBuilder::new(StringBuilder::new());
     records().for_each(|game| moves.append_value(game.moves.iter().map(Some)));
-    vec![
+    let mut columns = vec![
         column("game_id", Int64Array::from_iter_values(records().map(|game| game.game_id as i64))),
         column("pair_id", Int64Array::from_iter_values(records().map(|game| game.pair_id() as i64))),
         column("start_fen", strings(records().map(|game| game.start_fen.as_str()))),
@@ -66,7 +69,16 @@ fn game_columns(games: &[PlayedGame]) -> Vec<(String, ArrayRef)> {
         column("round", Int32Array::from_iter_values(records().map(|game| game.round as i32))),
         column("beliefs", strings(records().map(|game| game.beliefs.as_str()))),
         column("nodes", Int64Array::from_iter_values(records().map(|game| game.nodes as i64))),
-    ]
+        column("forfeit", strings(records().map(|game| game.forfeit.as_str()))),
+    ];
+    for (color, [time, moves]) in Color::BOTH.into_iter().zip(THINKING_COLUMNS) {
+        columns.push(column(
+            time,
+            Int64Array::from_iter_values(records().map(|game| game.thinking[color].0.as_micros() as i64)),
+        ));
+        columns.push(column(moves, Int64Array::from_iter_values(records().map(|game| game.thinking[color].1 as i64))));
+    }
+    columns
 }
 
 fn position_columns(rules: &Rules, games: &[PlayedGame]) -> Vec<(String, ArrayRef)> {

@@ -2,8 +2,9 @@
 
 use pawnbroker_engine::{Bughouse, ByColor, Outcome, Termination};
 
-use super::{CAPPED, Choice, Player, move_cap};
+use super::{CAPPED, Player, move_cap};
 use crate::Error;
+use crate::engines::Choice;
 use crate::random::Random;
 
 /// What the player to move on one board is doing.
@@ -85,7 +86,12 @@ impl Player<'_, '_> {
             for board in 0..2 {
                 state.seats[board].activity = match state.seats[board].activity {
                     Activity::Undecided => {
-                        state.decide(board, self.choose(state.boards.board(board), state.seats[board].plies, random)?)
+                        let game = state.boards.board(board);
+                        let team = Bughouse::team(board, game.position().turn());
+                        match self.choose(game, team, state.seats[board].plies, random) {
+                            Ok(choice) => state.decide(board, choice),
+                            Err(halt) => return halt.outcome(team),
+                        }
                     }
                     Activity::Waiting(reserve) => state.decide(board, reserve),
                     moving => moving,

@@ -4,15 +4,15 @@ mod bughouse;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
-use pawnbroker_engine::{
-    Bughouse, Color, Game, Hands, Limits, Move, Outcome, PieceValues, Position, Rules, Score, Searcher, Termination,
-};
+use pawnbroker_engine::{Bughouse, Color, Game, Hands, Outcome, PieceValues, Position, Rules, Termination};
 
+use crate::engines::{Choice, Own, Seat};
 use crate::random::{Purpose, Random, stream};
 use crate::record::{PlayedGame, PositionRecord};
 use crate::start::screen;
-use crate::{Batch, CountColumn, Error, Start};
+use crate::{Batch, Budget, CountColumn, Error, Start};
 
 /// The most plies that a game of these rules may last: five for each square.
 pub fn move_cap(rules: &Rules) -> usize {
@@ -21,22 +21,30 @@ pub fn move_cap(rules: &Rules) -> usize {
 
 const CAPPED: Outcome = Outcome { winner: None, termination: Termination::MoveCap };
 
-/// A move, with the search that chose it if there was one.
-#[derive(Clone, Copy)]
-struct Choice {
-    mv: Move,
-    score: Option<Score>,
-    nodes: u64,
+/// Why a game stops before its rules end it.
+enum Halt {
+    Error(Error),
+    Forfeit(Termination),
 }
 
-/// One worker's engine. Each game it plays depends only on the seed, the batch and the game's number.
+impl Halt {
+    fn outcome(self, team: Color) -> Result<Outcome, Error> {
+        match self {
+            Halt::Error(error) => Err(error),
+            Halt::Forfeit(termination) => Ok(Outcome { winner: Some(!team), termination }),
+        }
+    }
+}
+
+/// One worker's engines. Each game it plays depends only on the seed, the batch and the game's number.
 pub(crate) struct Player<'a, 'b> {
     rules: &'a Rules,
     seed: u64,
     batch: &'a Batch<'b>,
-    stop: &'a AtomicBool,
-    searcher: Searcher,
-    limits: Limits,
+    stop: &'a Arc<AtomicBool>,
+    /// Sets up and screens the openings, and plays unless the batch has contenders.
+    own: Own,
+    seats: Vec<Seat<'b>>,
     beliefs: String,
     columns: Vec<CountColumn>,
     played: PlayedGame,
@@ -45,25 +53,25 @@ pub(crate) struct Player<'a, 'b> {
 impl<'a, 'b> Player<'a, 'b> {
     pub fn new(rules: &'a Rules, seed: u64, batch: &'a Batch<'b>, stop: &'a Arc<AtomicBool>) -> Self {
         let values = batch.beliefs.clone().unwrap_or_else(|| PieceValues::derived(rules));
-        let mut searcher = Searcher::for_budget(rules, batch.nodes);
-        searcher.believe(&values);
-        let mut limits = Limits::nodes(batch.nodes);
-        limits.stop = Some(Arc::clone(stop));
-        let kinds = || rules.kinds().filter(|&kind| kind != rules.king());
+        let own = Own::with_budget(rules, batch.nodes, &values, stop);
+        let seats: Vec<Seat> = batch.contenders.iter().map(Seat::new).collect();
+        let kinds = || rules.kinds().filter(|&kind| kind != rules.king() && seats.is_empty());
         let mut beliefs: Vec<String> =
             kinds().map(|kind| format!("{}={}", rules.letter(kind), values.get(kind))).collect();
         if rules.hands() != Hands::None {
             beliefs.extend(kinds().map(|kind| format!("{}@={}", rules.letter(kind), values.in_hand(kind))));
         }
         let (beliefs, columns) = (beliefs.join(" "), CountColumn::all(rules));
-        Player { rules, seed, batch, stop, searcher, limits, beliefs, columns, played: PlayedGame::default() }
+        Player { rules, seed, batch, stop, own, seats, beliefs, columns, played: PlayedGame::default() }
     }
 
     pub fn play(&mut self, game_id: u64) -> Result<PlayedGame, Error> {
         self.played = PlayedGame::default();
         let start = (self.batch.start)(game_id / 2);
         let first = if game_id.is_multiple_of(2) { Color::White } else { Color::Black };
-        let mut random = stream(self.seed, Purpose::Game, game_id);
+        self.played.record.game_id = game_id;
+        self.seats.iter_mut().try_for_each(|seat| seat.begin_game(self.rules, self.stop))?;
+        let mut random = stream(self.seed, Purpose::Game, if self.seats.len() > 1 { game_id & !1 } else { game_id });
         let position = self.set_up(&start, game_id / 2, first)?;
         if let Start::Imbalanced { arrays, imbalance, purpose } = start {
             self.played.record.imbalance = arrays.realised(imbalance, first, &position).describe(self.rules);
@@ -78,18 +86,18 @@ impl<'a, 'b> Player<'a, 'b> {
             self.play_game(Game::new(position), &mut random)?
         };
         let record = &mut self.played.record;
-        (record.game_id, record.round, record.result) = (game_id, self.batch.round, outcome.result());
+        (record.round, record.result) = (self.batch.round, outcome.result());
         (record.termination, record.beliefs) = (outcome.termination.name().into(), self.beliefs.clone());
         Ok(std::mem::take(&mut self.played))
     }
 
     fn set_up(&mut self, start: &Start<'_>, pair: u64, first: Color) -> Result<Position, Error> {
-        self.searcher.forget();
+        self.own.searcher.forget();
         match *start {
             Start::Position(ref position) => Ok(position.clone()),
             Start::Imbalanced { arrays, imbalance, .. } => {
                 let mut random = stream(self.seed, Purpose::Pair, pair);
-                arrays.build(imbalance, first, &mut random, &mut self.searcher, &self.limits)
+                arrays.build(imbalance, first, &mut random, &mut self.own.searcher, &self.own.limits)
             }
         }
     }
@@ -99,30 +107,44 @@ impl<'a, 'b> Player<'a, 'b> {
             if let Some(outcome) = game.outcome() {
                 return Ok(outcome);
             }
-            let choice = self.choose(&game, ply, random)?.expect("a game that is not over has a move");
+            let mover = game.position().turn();
+            let choice = match self.choose(&game, mover, ply, random) {
+                Ok(choice) => choice.expect("a game that is not over has a move"),
+                Err(halt) => return halt.outcome(mover),
+            };
             self.note(game.position(), 0, choice, "");
             game.play(choice.mv);
         }
         Ok(game.outcome().unwrap_or(CAPPED))
     }
 
-    /// The move for a position that is `ply` plies into its game, if there is any.
-    fn choose(&mut self, game: &Game, ply: usize, random: &mut Random) -> Result<Option<Choice>, Error> {
+    /// The move of a player of `team`, in a position that is `ply` plies into its game, if there is any.
+    fn choose(&mut self, game: &Game, team: Color, ply: usize, random: &mut Random) -> Result<Option<Choice>, Halt> {
         if ply < self.batch.random_plies as usize
-            && let Some(mv) = screen::random_move(game.position(), &self.searcher, random)
+            && let Some(mv) = screen::random_move(game.position(), &self.own.searcher, random)
         {
             return Ok(Some(Choice { mv, score: None, nodes: 0 }));
         }
-        let analysis = self.searcher.search(game, &self.limits);
+        let choice = if self.seats.is_empty() { Ok(self.own.choose(game)) } else { self.ask_contender(game, team) };
         if self.stop.load(Relaxed) {
-            return Err(Error::Interrupted);
+            return Err(Halt::Error(Error::Interrupted));
         }
-        self.played.record.nodes += analysis.nodes;
-        Ok(analysis.lines.first().map(|line| Choice {
-            mv: line.moves[0],
-            score: Some(line.score),
-            nodes: analysis.nodes,
-        }))
+        choice.inspect(|choice| self.played.record.nodes += choice.map_or(0, |choice| choice.nodes))
+    }
+
+    fn ask_contender(&mut self, game: &Game, team: Color) -> Result<Option<Choice>, Halt> {
+        let record = &mut self.played.record;
+        let place = (record.game_id as usize + team as usize) % self.seats.len();
+        let (seat, started) = (&mut self.seats[place], Instant::now());
+        let choice = seat.choose(game, record, self.stop);
+        if let Budget::Time(_) = seat.contender.budget {
+            let (time, moves) = record.thinking[team];
+            record.thinking[team] = (time + started.elapsed(), moves + 1);
+        }
+        choice.map_err(|forfeit| {
+            record.forfeit = format!("{} as {team}: {}", seat.contender.name(), forfeit.cause);
+            Halt::Forfeit(forfeit.termination)
+        })
     }
 
     fn note(&mut self, position: &Position, board: usize, Choice { mv, score, .. }: Choice, prefix: &str) {

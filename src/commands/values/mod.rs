@@ -8,6 +8,7 @@ use pawnbroker_engine::Rules;
 use pawnbroker_selfplay::{Folder, Imbalance};
 use serde_json::{Value, json};
 
+use crate::folders::in_folder;
 use crate::measuring::{Measuring, unit};
 use crate::options::{self, Variation, bad_input};
 use crate::output::Output;
@@ -29,7 +30,7 @@ pub struct Values {
     #[arg(long = "for", value_name = "C-A,N", value_delimiter = ',')]
     targets: Vec<String>,
     /// Measure at each of these node budgets, to show drift with depth
-    #[arg(long, value_name = "500,2k,8k", value_delimiter = ',', value_parser = options::count, conflicts_with = "nodes")]
+    #[arg(long, value_name = "500,2k,8k", value_delimiter = ',', value_parser = options::count, conflicts_with_all = ["nodes", "engine"])]
     sweep: Vec<u64>,
     #[command(flatten)]
     variation: Variation,
@@ -60,7 +61,7 @@ impl Values {
                 .targets
                 .push(imbalance.ok_or_else(|| bad_input(format!("--for `{target}` leaves nothing to measure")))?);
         }
-        self.measuring.in_folder(rules, |folder| {
+        in_folder(self.measuring.out.as_deref(), rules, |folder| {
             if !self.sweep.is_empty() {
                 return self.sweep(experiment, folder, output, threads);
             }

@@ -13,12 +13,13 @@ fn entry(estimates: &Estimates, key: &str) -> String {
 
 /// `asked` names differences to show besides those between neighbours.
 pub fn values(rules: &Rules, values: &Values, asked: &[String]) -> String {
-    let mut parts = vec![format!(
-        "{}, {} nodes a move, seed {}. Brackets are 95% intervals.\n",
-        rules.title(),
-        values.nodes,
-        values.seed
-    )];
+    let player = match values.engine.as_ref().and_then(|engine| engine["name"].as_str().zip(engine["budget"].as_str()))
+    {
+        Some((name, budget)) => format!("played by {name} at {budget}"),
+        None => format!("{} nodes", values.nodes),
+    };
+    let mut parts =
+        vec![format!("{}, {player} a move, seed {}. Brackets are 95% intervals.\n", rules.title(), values.seed)];
     if values.values.values().all(Option::is_some) {
         parts.extend([pieces(rules, values), differences(values, asked), checks(values)]);
     } else {

@@ -64,6 +64,12 @@ fn sections<'a>(file: &'a str, text: &'a str) -> HashMap<String, Section<'a>> {
     found.into_iter().rev().collect()
 }
 
+pub(super) fn section_names(path: &Path) -> Result<Vec<String>, RulesError> {
+    let mut names: Vec<String> = sections("", &read_file(path)?).into_keys().collect();
+    names.sort_unstable();
+    Ok(names)
+}
+
 pub(super) fn load(path: &Path, name: &str) -> Result<(Spec, Origins), RulesError> {
     let (file, text) = (path.display().to_string(), read_file(path)?);
     let (own, built_in) = (sections(&file, &text), sections("built-in parent", PARENTS));

@@ -1,0 +1,38 @@
+//! The games that a GUI can choose from.
+
+use crate::{Rules, RulesError};
+
+/// The built-in games, and those of the user's `VariantPath`.
+#[derive(Default)]
+pub(super) struct Catalogue {
+    own: Vec<(String, String)>,
+}
+
+impl Catalogue {
+    /// Takes a `.toml` file, or every section of an `.ini` file.
+    pub fn read(&mut self, path: &str) -> Result<(), RulesError> {
+        self.own = match path {
+            "" | "<empty>" => Vec::new(),
+            _ => crate::rules::games_in(path)?,
+        };
+        Ok(())
+    }
+
+    /// Every name whose game loads.
+    pub fn names(&self) -> Vec<&str> {
+        let own = self
+            .own
+            .iter()
+            .filter(|(name, game)| !Rules::builtin_names().any(|known| known == name) && Rules::load(game).is_ok());
+        let built_in: Vec<&str> = Rules::builtin_names().collect();
+        built_in.into_iter().chain(own.map(|(name, _)| name.as_str())).collect()
+    }
+
+    pub fn load(&self, name: &str) -> Result<Rules, RulesError> {
+        Rules::load(self.own.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map_or(name, |(_, game)| game))
+    }
+}
+
+pub(super) fn chess() -> Rules {
+    Rules::load("chess").expect("the built-in games load")
+}

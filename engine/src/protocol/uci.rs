@@ -1,0 +1,204 @@
+//! The Universal Chess Interface, with Fairy-Stockfish's options for variants.
+
+use std::time::Duration;
+
+use super::catalogue::{Catalogue, chess};
+use super::clock::{Clock, USUAL_OVERHEAD, seconds};
+use super::thinker::{MOST_MEGABYTES, MOST_THREADS, Thinker, USUAL_MEGABYTES};
+use super::{NAME, Protocol, Urgency};
+use crate::text::quoted;
+use crate::{Analysis, Color, Game, Limits, Position, Rules};
+
+const MOST_LINES: usize = 256;
+const MOST_OVERHEAD: usize = 5000;
+const DEEPEST_PERFT: usize = 64;
+
+pub(super) struct Uci {
+    catalogue: Catalogue,
+    rules: Rules,
+    /// None after a bad `position`, so that no move is given for a position that the GUI does not have.
+    game: Option<Game>,
+    lines: usize,
+    overhead: Duration,
+}
+
+fn number_in(text: &str, least: usize, most: usize) -> Result<usize, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (least..=most).contains(number))
+        .ok_or_else(|| format!("{} is not a number from {least} to {most}", quoted(text)))
+}
+
+impl Uci {
+    pub fn new() -> Uci {
+        let rules = chess();
+        Uci {
+            catalogue: Catalogue::default(),
+            game: Some(Game::new(rules.start())),
+            rules,
+            lines: 1,
+            overhead: USUAL_OVERHEAD,
+        }
+    }
+
+    fn introduce(&self, replies: &mut Vec<String>) {
+        replies.extend([
+            format!("id name {NAME}"),
+            "id author the Pawnbroker contributors".into(),
+            format!("option name UCI_Variant type combo default chess var {}", self.catalogue.names().join(" var ")),
+            "option name VariantPath type string default <empty>".into(),
+            format!("option name Hash type spin default {USUAL_MEGABYTES} min 1 max {MOST_MEGABYTES}"),
+            format!("option name Threads type spin default 1 min 1 max {MOST_THREADS}"),
+            format!("option name MultiPV type spin default 1 min 1 max {MOST_LINES}"),
+            format!(
+                "option name Move Overhead type spin default {} min 0 max {MOST_OVERHEAD}",
+                USUAL_OVERHEAD.as_millis()
+            ),
+            "uciok".into(),
+        ]);
+    }
+
+    fn set_option(&mut self, arguments: &str, thinker: &mut Thinker) -> Result<(), String> {
+        let (name, value) =
+            arguments.split_once(" value").map_or((arguments, ""), |(name, value)| (name, value.trim()));
+        match name.split_whitespace().skip(1).collect::<Vec<_>>().join(" ").to_lowercase().as_str() {
+            "hash" => thinker.megabytes = number_in(value, 1, MOST_MEGABYTES)?,
+            "threads" => thinker.threads = number_in(value, 1, MOST_THREADS)?,
+            "multipv" => self.lines = number_in(value, 1, MOST_LINES)?,
+            "move overhead" => self.overhead = Duration::from_millis(number_in(value, 0, MOST_OVERHEAD)? as u64),
+            "variantpath" => self.catalogue.read(value).map_err(|cause| cause.to_string())?,
+            "uci_variant" => {
+                self.game = None;
+                self.rules = self.catalogue.load(value).map_err(|cause| cause.to_string())?;
+                self.game = Some(Game::new(self.rules.start()));
+            }
+            other => return Err(format!("there is no option {}", quoted(other))),
+        }
+        Ok(())
+    }
+
+    fn set_position(&mut self, arguments: &str) -> Result<(), String> {
+        self.game = None;
+        let (start, moves) = arguments.split_once("moves").unwrap_or((arguments, ""));
+        let mut game = Game::new(match start.trim().strip_prefix("fen") {
+            Some(fen) => Position::from_fen(&self.rules, fen).map_err(|cause| cause.to_string())?,
+            None if start.trim() == "startpos" => self.rules.start(),
+            None => return Err(format!("expected `startpos` or `fen`, not {}", quoted(start.trim()))),
+        });
+        for text in moves.split_whitespace() {
+            game.play(game.position().parse_move(text).map_err(|cause| cause.to_string())?);
+        }
+        self.game = Some(game);
+        Ok(())
+    }
+
+    fn go(&self, arguments: &str, thinker: &mut Thinker, replies: &mut Vec<String>) -> Result<(), String> {
+        let game = self.game.as_ref().ok_or("there is no valid position to search")?;
+        let position = game.position();
+        let (mut limits, mut clock, mut timed, mut endless) =
+            (Limits { lines: self.lines, ..Limits::default() }, Clock::default(), false, false);
+        let mut words = arguments.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            let mut number = || {
+                words
+                    .next()
+                    .and_then(|text| text.parse::<i64>().ok())
+                    .map(|number| number.max(0) as u64)
+                    .ok_or_else(|| format!("{} needs a number", quoted(word)))
+            };
+            let time = |milliseconds: u64| seconds(milliseconds as f64 / 1000.0);
+            match (word, position.turn()) {
+                ("wtime", Color::White) | ("btime", Color::Black) => (clock.remaining, timed) = (time(number()?), true),
+                ("winc", Color::White) | ("binc", Color::Black) => clock.increment = time(number()?),
+                ("wtime" | "btime" | "winc" | "binc", _) => drop(number()?),
+                ("movestogo", _) => clock.moves_to_go = number()?.try_into().ok().filter(|&moves| moves > 0),
+                ("movetime", _) => limits.time = Some(time(number()?)),
+                ("nodes", _) => limits.nodes = Some(number()?),
+                ("depth", _) => limits.depth = number()?.try_into().ok(),
+                ("mate", _) => limits.depth = number()?.saturating_mul(4).try_into().ok(),
+                ("infinite" | "ponder", _) => endless = true,
+                ("perft", _) => {
+                    return number_in(words.next().unwrap_or(""), 1, DEEPEST_PERFT)
+                        .map(|depth| perft(position, depth as u8, replies));
+                }
+                ("searchmoves", _) => {
+                    while let Some(text) = words.next_if(|word| word.contains(|c: char| c.is_ascii_digit())) {
+                        limits.moves.push(position.parse_move(text).map_err(|cause| cause.to_string())?);
+                    }
+                }
+                _ => replies.push(format!("info string ignoring {}", quoted(word))),
+            }
+        }
+        if timed && !endless {
+            clock.limit(&mut limits, &self.rules, self.overhead);
+        }
+        let unlimited = limits.time.is_none() && limits.nodes.is_none() && limits.depth.is_none();
+        thinker.start(game, limits, endless || unlimited);
+        Ok(())
+    }
+}
+
+fn perft(position: &Position, depth: u8, replies: &mut Vec<String>) {
+    let divided = position.divide(depth, Position::perft);
+    replies.extend(divided.iter().map(|(mv, leaves)| format!("{mv}: {leaves}")));
+    replies.push(format!("\nNodes searched: {}\n", divided.values().sum::<u64>()));
+}
+
+impl Protocol for Uci {
+    fn urgency(&self, command: &str) -> Urgency {
+        match command {
+            "isready" => Urgency::Now,
+            "stop" | "ponderhit" | "quit" => Urgency::Stop,
+            _ => Urgency::Later,
+        }
+    }
+
+    fn obey(&mut self, command: &str, arguments: &str, thinker: &mut Thinker, replies: &mut Vec<String>) {
+        let mut outcome = Ok(());
+        match command {
+            "uci" => self.introduce(replies),
+            "isready" => {
+                thinker.prepare(&self.rules);
+                replies.push("readyok".into());
+            }
+            "ucinewgame" => thinker.forget(),
+            "setoption" => outcome = self.set_option(arguments, thinker),
+            "position" => outcome = self.set_position(arguments),
+            "go" => outcome = self.go(arguments, thinker, replies),
+            "stop" | "ponderhit" | "debug" | "quit" => {}
+            _ => outcome = Err(format!("unknown command {}", quoted(command))),
+        }
+        if let Err(cause) = outcome {
+            replies.push(format!("info string error: {cause}"));
+            replies.extend((command == "go").then(|| "bestmove (none)".into()));
+        }
+    }
+
+    fn report(&self, analysis: &Analysis, thinker: &Thinker, replies: &mut Vec<String>) {
+        let Some(game) = &self.game else { return };
+        let (Analysis { depth, nodes, .. }, time) = (analysis, thinker.elapsed());
+        for (rank, line) in (1..).zip(&analysis.lines) {
+            let score = line
+                .score
+                .mate_in()
+                .map_or_else(|| format!("cp {}", line.score.centipawns()), |moves| format!("mate {moves}"));
+            // Coordinates do not depend on the position, so the whole line can be written from the first.
+            let moves: Vec<String> = line.moves.iter().map(|&mv| game.position().coordinates(mv)).collect();
+            let rate = (*nodes as f64 / time.as_secs_f64().max(1e-6)) as u64;
+            replies.push(format!(
+                "info depth {depth} multipv {rank} score {score} nodes {nodes} nps {rate} time {} pv {}",
+                time.as_millis(),
+                moves.join(" ")
+            ));
+        }
+    }
+
+    fn conclude(&mut self, analysis: &Analysis, replies: &mut Vec<String>) {
+        let best = analysis
+            .lines
+            .first()
+            .zip(self.game.as_ref())
+            .map(|(line, game)| game.position().coordinates(line.moves[0]));
+        replies.push(format!("bestmove {}", best.as_deref().unwrap_or("(none)")));
+    }
+}

@@ -1,0 +1,250 @@
+//! The XBoard protocol, version 2.
+
+use std::time::Duration;
+
+use super::catalogue::{Catalogue, chess};
+use super::clock::{Clock, USUAL_OVERHEAD, seconds};
+use super::thinker::{MOST_MEGABYTES, MOST_THREADS, Thinker};
+use super::xboard_setup::{self, KNOWN, renumbered};
+use super::{NAME, Protocol, Urgency};
+use crate::piece::ByPiece;
+use crate::{Analysis, Color, Game, Limits, Move, Position, Rules};
+
+/// XBoard's code for a mate, to which the moves are added.
+const MATE: i32 = 100_000;
+
+pub(super) struct Xboard {
+    catalogue: Catalogue,
+    rules: Rules,
+    /// The game after each move so far, for taking moves back. Empty after a bad position.
+    positions: Vec<Position>,
+    /// The side that the engine plays.
+    side: Option<Color>,
+    analysing: bool,
+    posting: bool,
+    clock: Clock,
+    moves_per_period: u32,
+    time_per_move: Option<Duration>,
+    depth: Option<u32>,
+}
+
+impl Xboard {
+    pub fn new() -> Xboard {
+        let rules = chess();
+        Xboard {
+            catalogue: Catalogue::default(),
+            positions: vec![rules.start()],
+            rules,
+            side: Some(Color::Black),
+            analysing: false,
+            posting: false,
+            clock: Clock { remaining: Duration::from_secs(300), ..Clock::default() },
+            moves_per_period: 40,
+            time_per_move: None,
+            depth: None,
+        }
+    }
+
+    fn variants(&self) -> String {
+        format!(
+            "feature variants=\"{}\"",
+            self.catalogue
+                .names()
+                .into_iter()
+                .map(|name| if name == "chess" { "normal" } else { name })
+                .collect::<Vec<_>>()
+                .join(",")
+        )
+    }
+
+    fn game(&self) -> Option<Game> {
+        let (position, earlier) = self.positions.split_last()?;
+        Some(Game { position: position.clone(), history: earlier.iter().map(Position::key).collect() })
+    }
+
+    fn start(&mut self, rules: Rules) {
+        (self.positions, self.rules) = (vec![rules.start()], rules);
+    }
+
+    fn choose_variant(&mut self, name: &str, replies: &mut Vec<String>) -> Result<(), String> {
+        let known = KNOWN.iter().find(|known| known.0 == name);
+        self.positions.clear();
+        self.start(self.catalogue.load(known.map_or(name, |known| known.1)).map_err(|cause| cause.to_string())?);
+        if known.is_none() {
+            replies.extend(xboard_setup::commands(&self.rules));
+        }
+        Ok(())
+    }
+
+    /// `level 40 5:30 2`: moves in a period, its minutes and seconds, and the increment.
+    fn set_level(&mut self, arguments: &str) -> Option<()> {
+        let [moves, base, increment] = arguments.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+        let (minutes, more) = base.split_once(':').unwrap_or((base, "0"));
+        self.clock.remaining = seconds(60.0 * minutes.parse::<f64>().ok()? + more.parse::<f64>().ok()?);
+        (self.moves_per_period, self.clock.increment, self.time_per_move) =
+            (moves.parse().ok()?, seconds(increment.parse().ok()?), None);
+        Some(())
+    }
+
+    /// `holding [QP] [N]` gives both hands in bughouse.
+    fn set_hands(&mut self, arguments: &str) -> Option<()> {
+        let position = self.positions.last_mut()?;
+        let mut setup = position.to_setup();
+        setup.hands = ByPiece::default();
+        for (color, hand) in Color::BOTH.into_iter().zip(arguments.split_whitespace()) {
+            for letter in hand.trim_matches(['[', ']']).chars() {
+                setup.add_to_hand(self.rules.kind(letter)?.of(color));
+            }
+        }
+        *position = Position::from_setup(&self.rules, &setup).ok()?;
+        Some(())
+    }
+
+    fn play(&mut self, mv: Move, replies: &mut Vec<String>) {
+        let Some(mut position) = self.positions.last().cloned() else { return };
+        position.play(mv);
+        self.positions.push(position);
+        if let Some(outcome) =
+            self.game().and_then(|game| game.outcome()).filter(|_| self.side.is_some() && !self.analysing)
+        {
+            replies.push(format!("{} {{{}}}", outcome.notation(), outcome.termination.name().replace('_', " ")));
+        }
+    }
+
+    fn parse_move(&self, text: &str) -> Option<Move> {
+        // A trailing `=` declines an optional promotion.
+        self.positions.last()?.parse_move(renumbered(&self.rules, text, 1).trim_end_matches('=')).ok()
+    }
+
+    fn think_if_due(&self, thinker: &mut Thinker) {
+        let Some(game) = self.game().filter(|game| game.outcome().is_none() && game.position.has_legal_move()) else {
+            return;
+        };
+        let mut limits = Limits::default();
+        if self.analysing {
+            return thinker.start(&game, limits, true);
+        }
+        if self.side == Some(game.position.turn()) {
+            let played = (self.positions.len() as u32 - 1) / 2;
+            let moves_to_go = played.checked_rem(self.moves_per_period).map(|done| self.moves_per_period - done);
+            match self.time_per_move {
+                Some(time) => limits.time = Some(time.saturating_sub(USUAL_OVERHEAD).max(time / 2)),
+                None => Clock { moves_to_go, ..self.clock }.limit(&mut limits, &self.rules, USUAL_OVERHEAD),
+            }
+            thinker.start(&game, Limits { depth: self.depth, ..limits }, false);
+        }
+    }
+
+    /// Commands that only change a setting. None if the command is another, or its arguments are bad.
+    fn configure(&mut self, command: &str, arguments: &str, thinker: &mut Thinker) -> Option<()> {
+        match command {
+            "level" => self.set_level(arguments)?,
+            "st" => self.time_per_move = Some(seconds(arguments.parse().ok()?)),
+            "sd" => self.depth = Some(arguments.parse().ok()?),
+            "time" => self.clock.remaining = seconds(arguments.parse::<f64>().ok()? / 100.0),
+            "memory" => thinker.megabytes = arguments.parse::<usize>().ok()?.clamp(1, MOST_MEGABYTES),
+            "cores" => thinker.threads = arguments.parse::<usize>().ok()?.clamp(1, MOST_THREADS),
+            "post" | "nopost" => self.posting = command == "post",
+            "force" | "result" => self.side = None,
+            "exit" => (self.analysing, self.side) = (false, None),
+            "xboard" | "accepted" | "rejected" | "random" | "hard" | "easy" | "otim" | "computer" | "name"
+            | "rating" | "ics" | "draw" | "hint" | "bk" | "partner" | "ptell" | "." | "?" | "quit" => {}
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl Protocol for Xboard {
+    fn urgency(&self, command: &str) -> Urgency {
+        match command {
+            "." | "post" | "nopost" | "hint" | "bk" | "draw" | "time" | "otim" | "hard" | "easy" => Urgency::Now,
+            "ping" | "?" if self.analysing => Urgency::Now,
+            "?" => Urgency::Stop,
+            "new" | "force" | "result" | "quit" | "setboard" | "undo" | "remove" | "analyze" => Urgency::Abandon,
+            _ if self.analysing => Urgency::Abandon,
+            _ => Urgency::Later,
+        }
+    }
+
+    fn obey(&mut self, command: &str, arguments: &str, thinker: &mut Thinker, replies: &mut Vec<String>) {
+        let mut may_move = false;
+        match command {
+            "protover" => replies.extend([
+                format!("feature myname=\"{NAME}\" ping=1 usermove=1 setboard=1 playother=1 analyze=1 colors=0 sigint=0 sigterm=0 memory=1 smp=1"),
+                self.variants(),
+                "feature option=\"VariantPath -file \" done=1".into(),
+            ]),
+            "option" => match arguments.strip_prefix("VariantPath=").map(|path| self.catalogue.read(path)) {
+                Some(Ok(())) => replies.push(self.variants()),
+                Some(Err(cause)) => replies.push(format!("tellusererror {cause}")),
+                None => replies.push(format!("Error (unknown option): {arguments}")),
+            },
+            "ping" => {
+                thinker.prepare(&self.rules);
+                replies.push(format!("pong {arguments}"));
+            }
+            "new" => {
+                self.start(chess());
+                (self.side, self.depth) = (Some(Color::Black), None);
+                thinker.forget();
+            }
+            "variant" => {
+                let chosen = self.choose_variant(arguments, replies);
+                replies.extend(chosen.err().map(|cause| format!("tellusererror {cause}")));
+            }
+            "setboard" => {
+                let position = Position::from_fen(&self.rules, arguments);
+                replies.extend(position.as_ref().err().map(|cause| format!("tellusererror Illegal position: {cause}")));
+                self.positions = position.into_iter().collect();
+            }
+            "holding" => match self.set_hands(arguments) {
+                Some(()) => may_move = true,
+                None => replies.push(format!("Error (bad holdings): {arguments}")),
+            },
+            "go" | "playother" => {
+                self.side = self.positions.last().map(|position| if command == "go" { position.turn() } else { !position.turn() });
+                may_move = true;
+            }
+            "undo" | "remove" => self.positions.truncate(self.positions.len().saturating_sub(1 + usize::from(command == "remove")).max(1)),
+            "analyze" => self.analysing = true,
+            _ if self.configure(command, arguments, thinker).is_some() => {}
+            _ => match self.parse_move(if command == "usermove" { arguments } else { command }) {
+                Some(mv) => {
+                    self.play(mv, replies);
+                    may_move = true;
+                }
+                None if command == "usermove" => replies.push(format!("Illegal move: {arguments}")),
+                None => replies.push(format!("Error (unknown command or bad argument): {command}")),
+            },
+        }
+        if (may_move || self.analysing && command != "quit") && !thinker.is_searching() {
+            self.think_if_due(thinker);
+        }
+    }
+
+    fn report(&self, analysis: &Analysis, thinker: &Thinker, replies: &mut Vec<String>) {
+        let Some((line, position)) =
+            analysis.lines.first().zip(self.positions.last()).filter(|_| self.posting || self.analysing)
+        else {
+            return;
+        };
+        let score = line.score.mate_in().map_or(line.score.centipawns(), |moves| moves.signum() * MATE + moves);
+        let moves: Vec<String> =
+            line.moves.iter().map(|&mv| renumbered(&self.rules, &position.coordinates(mv), -1)).collect();
+        replies.push(format!(
+            "{} {score} {} {} {}",
+            analysis.depth,
+            thinker.elapsed().as_millis() / 10,
+            analysis.nodes,
+            moves.join(" ")
+        ));
+    }
+
+    fn conclude(&mut self, analysis: &Analysis, replies: &mut Vec<String>) {
+        if let Some((line, position)) = analysis.lines.first().zip(self.positions.last()).filter(|_| !self.analysing) {
+            replies.push(format!("move {}", renumbered(&self.rules, &position.coordinates(line.moves[0]), -1)));
+            self.play(line.moves[0], replies);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Describes a game to an XBoard GUI that does not know it.
+
+use crate::rules::definition::cased;
+use crate::{Color, Hands, Kind, Rules};
+
+/// The games that XBoard has built in, under its names and ours.
+pub(super) const KNOWN: [(&str, &str); 5] = [
+    ("normal", "chess"),
+    ("capablanca", "capablanca"),
+    ("grand", "grand"),
+    ("crazyhouse", "crazyhouse"),
+    ("bughouse", "bughouse"),
+];
+
+/// How XBoard's piece images usually move, in its own order. The king comes after them all.
+const IMAGES: [&str; 9] = ["", "N", "B", "R", "Q", "F", "A", "BN", "RN"];
+
+/// XBoard's numbering of ranks, which starts at 0 on boards of exactly ten. `shift` is -1 toward it and +1 from it.
+pub(super) fn renumbered(rules: &Rules, text: &str, shift: i32) -> String {
+    if rules.shape().ranks() != 10 {
+        return text.into();
+    }
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_utf8_lossy);
+    runs.map(|run| run.parse::<u8>().map_or_else(|_| run.to_string(), |rank| (i32::from(rank) + shift).to_string()))
+        .collect()
+}
+
+/// The kinds by image. Only the first images can be held in hand, so a game with drops leaves no gaps.
+fn images(rules: &Rules) -> Vec<Option<Kind>> {
+    let (mut images, mut others) = (vec![None; IMAGES.len()], Vec::new());
+    let start = rules.start();
+    let mut kinds: Vec<Kind> = rules.kinds().filter(|&kind| kind != rules.king()).collect();
+    kinds.sort_by_key(|kind| std::cmp::Reverse(start.count(kind.of(Color::White))));
+    for kind in kinds {
+        let usual =
+            if rules.is_pawn(kind) { Some(0) } else { IMAGES.iter().position(|&moves| moves == rules.betza(kind)) };
+        match usual.filter(|&image| images[image].is_none()) {
+            Some(image) => images[image] = Some(kind),
+            None => others.push(kind),
+        }
+    }
+    // The pawn's image promotes, so nothing else may take it.
+    images.iter_mut().skip(1).filter(|image| image.is_none()).for_each(|image| *image = others.pop());
+    images.extend(others.into_iter().map(Some));
+    if rules.hands() != Hands::None {
+        let pawn = images.remove(0);
+        images.retain(Option::is_some);
+        images.insert(0, pawn);
+    }
+    images
+}
+
+/// Our notation is XBoard's, except that it wants en passant and castling spelt out.
+fn moves(rules: &Rules, kind: Kind) -> String {
+    let (definition, mut moves) = (&rules.definition, rules.betza(kind).to_owned());
+    if rules.is_pawn(kind) && definition.spec.en_passant && !moves.contains('e') {
+        moves = moves.replace('c', "ce");
+    }
+    for castling in definition.castlings[..2].iter().flatten().filter(|_| kind == rules.king()) {
+        let files = definition.shape.offset(castling.king_from, castling.king_to).0;
+        moves += &format!("i{}O{}", if files > 0 { 'r' } else { 'l' }, files.abs());
+    }
+    moves
+}
+
+/// The `setup` and `piece` commands.
+pub(super) fn commands(rules: &Rules) -> Vec<String> {
+    let (images, shape) = (images(rules), rules.shape());
+    let letters = |color| {
+        images
+            .iter()
+            .copied()
+            .chain([Some(rules.king())])
+            .map(move |image| image.map_or('.', |kind| cased(rules.letter(kind), color)))
+    };
+    let table: String = Color::BOTH.into_iter().flat_map(letters).collect();
+    let (held, parent) = match rules.hands() {
+        Hands::None => (0, "fairy"),
+        Hands::Captor => (images.len(), "crazyhouse"),
+        Hands::Partner | Hands::Reserve => (images.len(), "bughouse"),
+    };
+    let fen = rules.start().fen();
+    let fen: Vec<&str> = fen.split(' ').take(6).collect();
+    let setup = format!("setup ({table}) {}x{}+{held}_{parent} {}", shape.files(), shape.ranks(), fen.join(" "));
+    [setup]
+        .into_iter()
+        .chain(rules.kinds().map(|kind| format!("piece {}& {}", rules.letter(kind), moves(rules, kind))))
+        .collect()
+}

@@ -1,0 +1,102 @@
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use pawnbroker_engine::PgnWriter;
+use pawnbroker_selfplay::{Folder, GameRecord, Replay};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// The games; BPGN for bughouse
+    Pgn,
+    /// Every position, with the move played and the game's result
+    Epd,
+}
+
+/// Write a run's games or positions to stdout
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pawnbroker export runs/grand --format pgn > grand.pgn")]
+pub struct Export {
+    /// A run folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// What to write
+    #[arg(long, default_value = "pgn")]
+    format: Format,
+}
+
+impl Export {
+    /// With `json`, the same text is one JSON string, still written as it is made.
+    pub fn run(self, json: bool) -> Result<()> {
+        let (folder, mut output) = (Folder::open(&self.folder)?, BufWriter::new(io::stdout().lock()));
+        let quote = if json { "\"" } else { "" };
+        write!(output, "{quote}")?;
+        folder.read_games(|game| {
+            let mut text = match self.format {
+                Format::Pgn => pgn(&folder, &game)?,
+                Format::Epd => epd(&folder, &game)?,
+            };
+            if json {
+                text = serde_json::to_string(&text)?;
+            }
+            anyhow::Ok(write!(output, "{}", &text[quote.len()..text.len() - quote.len()])?)
+        })?;
+        write!(output, "{quote}")?;
+        Ok(output.flush()?)
+    }
+}
+
+fn result(game: &GameRecord) -> &'static str {
+    ["0-1", "1/2-1/2", "1-0"][(game.result + 1) as usize]
+}
+
+fn pgn(folder: &Folder, game: &GameRecord) -> Result<String> {
+    let manifest = folder.manifest();
+    let player = |side: u64| {
+        let in_match = &manifest.setting("engines")[((game.game_id + side) % 2) as usize];
+        in_match["name"]
+            .as_str()
+            .or(manifest.setting("engine")["name"].as_str())
+            .map_or_else(|| format!("Pawnbroker {}", manifest.program_version), String::from)
+    };
+    let tags = [
+        ("Event", format!("Pawnbroker {}, seed {}", manifest.command, manifest.seed)),
+        ("Round", game.game_id.to_string()),
+        ("White", player(0)),
+        ("Black", player(1)),
+        ("Termination", game.termination.clone()),
+        ("Imbalance", game.imbalance.clone()),
+        ("Forfeit", game.forfeit.clone()),
+    ];
+    let tags: Vec<_> =
+        tags.into_iter().filter(|tag| !tag.1.is_empty()).map(|(name, value)| (name.into(), value)).collect();
+    let (mut writer, mut replay) =
+        (PgnWriter::new(folder.rules(), &game.start_fen, &tags), Replay::new(folder.rules(), &game.start_fen)?);
+    for text in &game.moves {
+        let (board, mv) = replay.parse(text)?;
+        writer.push(replay.position(board), board, mv);
+        replay.play(board, mv);
+    }
+    Ok(writer.finish(result(game)))
+}
+
+fn epd(folder: &Folder, game: &GameRecord) -> Result<String> {
+    let (mut lines, mut replay) = (String::new(), Replay::new(folder.rules(), &game.start_fen)?);
+    for (ply, text) in game.moves.iter().enumerate() {
+        let (board, mv) = replay.parse(text)?;
+        let (fen, san) = (replay.position(board).fen(), replay.position(board).san(mv));
+        let mut fields: Vec<&str> = fen.split(' ').collect();
+        let counts: Vec<&str> = fields.drain(4..6).collect();
+        lines += &format!(
+            "{} hmvc {}; fmvn {}; sm {san}; c9 \"{}\"; id \"{}.{ply}\";\n",
+            fields.join(" "),
+            counts[0],
+            counts[1],
+            result(game),
+            game.game_id
+        );
+        replay.play(board, mv);
+    }
+    Ok(lines)
+}

@@ -1,0 +1,95 @@
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use pawnbroker_engine::{Color, Game, Limits, Lines, Searcher};
+use serde_json::json;
+
+use crate::drawing;
+use crate::options::{self, GameChoice, bad_input};
+use crate::output::Output;
+
+const TABLE_BYTES: usize = 64 << 20;
+const HELP: &str = "Type a move in coordinates or SAN, or: moves, undo, fen, quit.";
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+}
+
+/// Play against the engine in the terminal
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pawnbroker play napoleonic-grande --side black --time 2s")]
+pub struct Play {
+    #[command(flatten)]
+    game: GameChoice,
+    /// Your side
+    #[arg(long, default_value = "white")]
+    side: Side,
+    /// Start from this position
+    #[arg(long)]
+    fen: Option<String>,
+    /// The engine's time for each move
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = options::duration)]
+    time: Duration,
+    /// A node budget in place of the time; small ones make a weak opponent
+    #[arg(long, value_name = "N", value_parser = options::count, conflicts_with = "time")]
+    nodes: Option<u64>,
+}
+
+impl Play {
+    pub fn run(self, output: &mut Output) -> Result<()> {
+        let rules = self.game.load()?;
+        let mut game = Game::new(options::position(&rules, self.fen.as_deref())?);
+        let human = if matches!(self.side, Side::White) { Color::White } else { Color::Black };
+        let (mut searcher, mut limits) = (Searcher::new(&rules, TABLE_BYTES, 1), Limits::default());
+        (limits.nodes, limits.time) = (self.nodes, self.nodes.is_none().then_some(self.time));
+        let mut screen: Box<dyn Write> = if output.is_json() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        // Opening the input waits for the first line, so that comes after the first prompt.
+        let mut input = std::iter::once_with(|| Lines::new(io::stdin())).flatten().flatten();
+        let (mut earlier, mut shown) = (Vec::new(), false);
+        writeln!(screen, "{}. {HELP}", rules.title())?;
+        while game.outcome().is_none() && !game.position().legal_moves().is_empty() {
+            let position = game.position().clone();
+            if position.turn() != human {
+                let line = searcher.search(&game, &limits).lines.remove(0);
+                writeln!(screen, "{} plays {} ({})", position.turn(), position.san(line.moves[0]), line.score)?;
+                game.play(line.moves[0]);
+                continue;
+            }
+            if !std::mem::replace(&mut shown, true) {
+                writeln!(screen, "\n{}{}", drawing::board(&position), drawing::status(&game))?;
+            }
+            write!(screen, "> ").and_then(|()| screen.flush())?;
+            let typed =
+                input.next().transpose().map_err(|cause| bad_input(format!("cannot read the input: {cause}")))?;
+            match typed.as_deref().map_or("quit", str::trim) {
+                "quit" => break,
+                "" | "help" => writeln!(screen, "{HELP}")?,
+                "fen" => writeln!(screen, "{}", position.fen())?,
+                "moves" => write!(
+                    screen,
+                    "{}",
+                    drawing::wrapped(
+                        &position.legal_moves().into_iter().map(|mv| position.san(mv)).collect::<Vec<_>>()
+                    )
+                )?,
+                "undo" => (game, shown) = (earlier.pop().unwrap_or(game), false),
+                text => match position.parse_move(text) {
+                    Ok(mv) => {
+                        earlier.push(game.clone());
+                        game.play(mv);
+                        shown = false;
+                    }
+                    Err(cause) => writeln!(screen, "{cause}")?,
+                },
+            }
+        }
+        let (position, result) = (game.position(), game.outcome().map(|outcome| outcome.notation()));
+        output.result(&json!({ "fen": position.fen(), "result": result }), || {
+            format!("\n{}{}\n{}", drawing::board(position), position.fen(), drawing::status(&game))
+        })
+    }
+}

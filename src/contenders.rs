@@ -1,0 +1,29 @@
+//! Reads `--engine`.
+
+use std::path::Path;
+
+use anyhow::Result;
+use pawnbroker_engine::Rules;
+use pawnbroker_selfplay::{Budget, Contender};
+
+use crate::options::{self, bad_input};
+
+/// `self` or a program, then any of `,nodes=N`, `,movetime=T` and `,Option=Value`.
+pub fn read(rules: &Rules, text: &str, mut budget: Budget) -> Result<Contender> {
+    // A path may hold commas of its own.
+    let ends = || text.match_indices(',').map(|(comma, _)| comma).chain([text.len()]);
+    let end = ends().rfind(|&end| Path::new(&text[..end]).is_file()).or(ends().next()).unwrap_or(text.len());
+    let (program, mut engine_options) = (&text[..end], Vec::new());
+    for setting in text[end..].split(',').skip(1) {
+        let refuse = |cause: String| bad_input(format!("bad engine setting `{setting}`: {cause}"));
+        match setting.split_once('=').ok_or_else(|| refuse("expected NAME=VALUE".into()))? {
+            ("nodes", nodes) => budget = Budget::Nodes(options::count(nodes).map_err(refuse)?),
+            ("movetime", time) => budget = Budget::Time(options::duration(time).map_err(refuse)?),
+            (name, value) => engine_options.push((name.trim().into(), value.trim().into())),
+        }
+    }
+    Ok(match program {
+        "self" => Contender::own(rules, budget, engine_options)?,
+        _ => Contender::outside(rules, program, budget, engine_options)?,
+    })
+}

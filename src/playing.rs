@@ -1,0 +1,122 @@
+//! The options and the course of a run between equal armies, for `selfplay` and `match`.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+use pawnbroker_engine::{Game, Position, Rules};
+use pawnbroker_selfplay::{Batch, Book, Contender, Control, GameRecord, Run, RunSettings, Shard, Start};
+use serde_json::json;
+
+use crate::options::{self, bad_input};
+use crate::output::note;
+use crate::progress::Meter;
+use crate::signals;
+
+#[derive(Args)]
+pub struct Playing {
+    /// Games in the whole run; a larger number extends it
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    pub games: u64,
+    /// Search budget for each move
+    #[arg(long, value_name = "N", default_value = "2000", value_parser = options::count)]
+    pub nodes: u64,
+    /// Start each pair of games from a line of this FEN, EPD or PGN file
+    #[arg(long, value_name = "FILE", conflicts_with = "fen")]
+    book: Option<PathBuf>,
+    /// Start from this position
+    #[arg(long)]
+    fen: Option<String>,
+    /// Screened random moves at the start of each game [default: 8, or 2 after a book line]
+    #[arg(long, value_name = "N")]
+    random_plies: Option<u32>,
+    /// Play only share I of N, with I from 0
+    #[arg(long, value_name = "I/N", default_value = "0/1", hide_default_value = true)]
+    shard: Shard,
+    /// Seed of every random choice [default: random, or the folder's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+/// An open run with its openings.
+pub struct Session<'a> {
+    pub run: Run,
+    contenders: &'a [Contender],
+    nodes: u64,
+    position: Position,
+    book: Option<Book>,
+    random_plies: u32,
+    control: Control,
+    meter: Meter,
+}
+
+impl Playing {
+    /// Checks all input, and then opens the folder. Without contenders the run is self-play.
+    pub fn open<'a>(
+        &self,
+        rules: &Rules,
+        contenders: &'a [Contender],
+        folder: &Path,
+        threads: Option<usize>,
+        stored: &mut dyn FnMut(&GameRecord),
+    ) -> Result<Session<'a>> {
+        let setting = options::setting(rules, self.fen.as_deref())?;
+        let position = setting.clone().unwrap_or_else(|| rules.start());
+        if let Some(outcome) = Game::new(position.clone()).outcome() {
+            return Err(bad_input(format!(
+                "the game is already over ({}) in `{}`",
+                outcome.termination.name(),
+                position.fen()
+            )));
+        }
+        let mut book = self.book.as_ref().map(|path| Book::open(path, rules)).transpose()?;
+        book.iter().filter_map(Book::remark).for_each(|remark| note(format_args!("note: {remark}")));
+        let random_plies = self.random_plies.unwrap_or(if book.is_some() { 2 } else { 8 });
+
+        let mut wanted = RunSettings::new(rules, if contenders.is_empty() { "selfplay" } else { "match" }, self.seed);
+        wanted.shard = self.shard;
+        wanted.goal.insert("games".into(), json!(self.games));
+        let players = match contenders {
+            [] => ("nodes", json!(self.nodes)),
+            _ => ("engines", contenders.iter().map(Contender::settings).collect()),
+        };
+        let openings = [
+            ("book", json!(book.as_ref().map(Book::identity))),
+            ("fen", json!(setting.as_ref().map(Position::fen))),
+            ("random_plies", json!(random_plies)),
+        ];
+        wanted.settings.extend([players].into_iter().chain(openings).map(|(name, value)| (name.into(), value)));
+        let (control, mut done) = (Control::new(threads, signals::stop_flag())?, 0);
+        let run = Run::open(folder, &wanted, &mut |game| {
+            if self.shard.plays(game.game_id) {
+                done += 1;
+                stored(game);
+            }
+        })?;
+        note(format_args!("Seed {}. Games go to {}.", run.seed(), folder.display()));
+        book.iter_mut().try_for_each(|book| book.choose(run.seed(), self.games.div_ceil(2)))?;
+        let meter = Meter::new(done, Some(self.shard.share_of(self.games)), None);
+        Ok(Session { run, contenders, nodes: self.nodes, position, book, random_plies, control, meter })
+    }
+}
+
+impl Session<'_> {
+    pub fn play(&mut self, games: Range<u64>, finished: &mut dyn FnMut(&GameRecord)) -> Result<()> {
+        let start = |pair| {
+            Start::Position(self.book.as_ref().map_or_else(|| self.position.clone(), |book| book.position(pair)))
+        };
+        let mut batch = Batch::new(games, self.nodes, &start);
+        (batch.random_plies, batch.contenders) = (self.random_plies, self.contenders);
+        let played = self.run.play(&batch, &self.control, &mut |game| {
+            finished(game);
+            self.meter.count_game(game);
+        });
+        played.map_err(|error| signals::explain(error, self.run.folder().path()))
+    }
+
+    /// Ends the progress display, and returns the run's seed.
+    pub fn close(self) -> u64 {
+        self.run.seed()
+    }
+}
