@@ -1,6 +1,7 @@
 """Check the method on real games: are the intervals honest, and does the answer ignore the first guess?
 
-Every check keeps its games under --runs, so the script resumes where it stopped. Exits 1 if a check fails.
+Every check keeps its games under --runs, and replays them. The script resumes where it stopped.
+Exits 1 if a check fails.
 """
 
 import argparse
@@ -67,7 +68,20 @@ def focus(play: Runner) -> Finding:
     return games_needed(play, "focus", "--for C-A --precision 0.3", 0.25)
 
 
-CHECKS = {check.__name__: check for check in (twin, priors, scatter, design, focus)}
+def playable(play: Runner) -> Finding:
+    """Every built-in game must be played to a real end: mostly won, and seldom stopped at the move cap."""
+    won, capped = {}, {}
+    for game in play("", "games"):
+        name = game["name"]
+        played = play(f"playable-{name}", f"selfplay {name} --games 200 --seed 1")
+        won[name] = sum(played["terminations"].get(end, 0) for end in ("checkmate", "king_captured")) / played["games"]
+        capped[name] = played["capped"] / played["games"]
+    fewest, most = min(won, key=lambda name: won[name]), max(capped, key=lambda name: capped[name])
+    finding = f"at least {won[fewest]:.1%} are won ({fewest}) and at most {capped[most]:.1%} capped ({most})"
+    return finding, won[fewest] >= 0.5 and capped[most] < 0.05
+
+
+CHECKS = {check.__name__: check for check in (twin, priors, scatter, design, focus, playable)}
 
 
 def main() -> int:
@@ -78,7 +92,11 @@ def main() -> int:
     options = parser.parse_args()
 
     def play(name: str, command: str) -> Any:
-        return run(options.binary, *command.split(), "--out", options.runs / name, quiet=True)
+        if not name:
+            return run(options.binary, command)
+        result = run(options.binary, *command.split(), "--out", options.runs / name, quiet=True)
+        run(options.binary, "verify", options.runs / name)
+        return result
 
     failures = 0
     for name in options.only:

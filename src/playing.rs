@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use pawnbroker_engine::{Game, Position, Rules};
-use pawnbroker_selfplay::{Batch, Book, Contender, Control, GameRecord, Run, RunSettings, Shard, Start};
+use pawnbroker_engine::{Position, Rules};
+use pawnbroker_selfplay::{
+    Batch, Book, Contender, Control, GameRecord, Run, RunSettings, Shard, Start, ensure_playable,
+};
 use serde_json::json;
 
-use crate::options::{self, bad_input};
+use crate::options;
 use crate::output::note;
 use crate::progress::Meter;
 use crate::signals;
@@ -40,8 +42,8 @@ pub struct Playing {
 }
 
 /// An open run with its openings.
-pub struct Session<'a> {
-    pub run: Run,
+pub struct OpenRun<'a> {
+    run: Run,
     contenders: &'a [Contender],
     nodes: u64,
     position: Position,
@@ -60,16 +62,10 @@ impl Playing {
         folder: &Path,
         threads: Option<usize>,
         stored: &mut dyn FnMut(&GameRecord),
-    ) -> Result<Session<'a>> {
+    ) -> Result<OpenRun<'a>> {
         let setting = options::setting(rules, self.fen.as_deref())?;
         let position = setting.clone().unwrap_or_else(|| rules.start());
-        if let Some(outcome) = Game::new(position.clone()).outcome() {
-            return Err(bad_input(format!(
-                "the game is already over ({}) in `{}`",
-                outcome.termination.name(),
-                position.fen()
-            )));
-        }
+        ensure_playable(&position)?;
         let mut book = self.book.as_ref().map(|path| Book::open(path, rules)).transpose()?;
         book.iter().filter_map(Book::remark).for_each(|remark| note(format_args!("note: {remark}")));
         let random_plies = self.random_plies.unwrap_or(if book.is_some() { 2 } else { 8 });
@@ -97,11 +93,11 @@ impl Playing {
         note(format_args!("Seed {}. Games go to {}.", run.seed(), folder.display()));
         book.iter_mut().try_for_each(|book| book.choose(run.seed(), self.games.div_ceil(2)))?;
         let meter = Meter::new(done, Some(self.shard.share_of(self.games)), None);
-        Ok(Session { run, contenders, nodes: self.nodes, position, book, random_plies, control, meter })
+        Ok(OpenRun { run, contenders, nodes: self.nodes, position, book, random_plies, control, meter })
     }
 }
 
-impl Session<'_> {
+impl OpenRun<'_> {
     pub fn play(&mut self, games: Range<u64>, finished: &mut dyn FnMut(&GameRecord)) -> Result<()> {
         let start = |pair| {
             Start::Position(self.book.as_ref().map_or_else(|| self.position.clone(), |book| book.position(pair)))

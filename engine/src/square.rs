@@ -84,11 +84,6 @@ impl Shape {
         }
     }
 
-    /// The square on the same file, as far from the other edge.
-    pub fn mirrored(&self, square: Square) -> Option<Square> {
-        self.square(self.file(square), self.relative_rank(Color::Black, square))
-    }
-
     /// Whether the square has the colour of a1.
     pub fn is_dark(&self, square: Square) -> bool {
         (self.file(square) + self.rank(square)).is_multiple_of(2)

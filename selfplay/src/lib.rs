@@ -44,7 +44,7 @@ pub use play::move_cap;
 pub use record::{CountColumn, GameRecord};
 pub use replay::Replay;
 pub use run::{Run, RunSettings};
-pub use start::{Arrays, Asset, Book, Imbalance, Phase, Start};
+pub use start::{Arrays, Asset, Book, Imbalance, Phase, Start, ensure_playable};
 pub use tally::Tally;
 pub use verify::Verification;
 pub use workers::{Batch, Control};

@@ -96,16 +96,16 @@ impl Match {
         threads: Option<usize>,
     ) -> Result<()> {
         let (mut standing, games) = (Standing::default(), self.playing.games);
-        let mut session = self.playing.open(rules, engines, folder, threads, &mut |game| standing.add(game))?;
+        let mut run = self.playing.open(rules, engines, folder, threads, &mut |game| standing.add(game))?;
         let decision = |standing: &Standing| self.sprt.and_then(|(low, high)| standing.score.sprt(low, high));
         let stretch = if self.sprt.is_some() { SPRT_STRETCH } else { games };
         for end in (1..=games.div_ceil(stretch)).map(|stretches| games.min(stretches * stretch)) {
-            session.play(end.saturating_sub(stretch)..end, &mut |game| standing.add(game))?;
+            run.play(end.saturating_sub(stretch)..end, &mut |game| standing.add(game))?;
             if standing.tally.games <= end && decision(&standing).is_some() {
                 break;
             }
         }
-        let (seed, score, counts) = (session.close(), &standing.score, GameCounts::from(&standing.tally));
+        let (seed, score, counts) = (run.close(), &standing.score, GameCounts::from(&standing.tally));
         let sprt = self.sprt.map(|(low, high)| {
             (score.log_likelihood_ratio(low, high), decision(&standing).map(|higher| if higher { high } else { low }))
         });

@@ -25,9 +25,9 @@ pub struct Selfplay {
 impl Selfplay {
     pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
         let (rules, mut tally) = (self.game.load()?, Tally::default());
-        let mut session = self.playing.open(&rules, &[], &self.out, threads, &mut |game| tally.add(game))?;
-        session.play(0..self.playing.games, &mut |game| tally.add(game))?;
-        let (seed, counts) = (session.close(), GameCounts::from(&tally));
+        let mut run = self.playing.open(&rules, &[], &self.out, threads, &mut |game| tally.add(game))?;
+        run.play(0..self.playing.games, &mut |game| tally.add(game))?;
+        let (seed, counts) = (run.close(), GameCounts::from(&tally));
         let mut json = json!(counts);
         (json["game"], json["seed"], json["folder"]) =
             (json!(rules.name()), json!(seed), json!(self.out.to_string_lossy()));

@@ -110,7 +110,7 @@ fn limits_hold_at_their_edge_and_refuse_past_it() {
 fn an_ini_section_loads_whatever_the_others_need() {
     let sandbox = Sandbox::new();
     let ini = "[broken:chess]\nnonsense\n[blast:chess]\nblastOnCapture = true\n[heir:atomic]\n[a:b]\n[b:a]\n\
-        [wide:gothic]\nmaxFile = 14\ncastling = false\nchancellor = m\nstalemateValue = loss\n\
+        [wide:gothic]\nmaxFile = 14 # wide\ncastling = false\nchancellor = m\nstalemateValue = loss\n\
         startFen = k13/P13/14/14/14/14/14/1M11K w - - 0 1\n";
     sandbox.write("v.ini", ini);
     assert_eq!(sandbox.json("show v.ini:wide --moves Mb6")["termination"], json!(null));

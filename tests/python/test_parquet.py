@@ -32,14 +32,14 @@ def test_pyarrow_and_duckdb_agree_with_the_summary(program, tmp_path):
                                 OR p.ply = 0 AND p.fen != g.start_fen),
                max(p.white_p)
         FROM '{tmp_path}/positions/*.parquet' p JOIN '{tmp_path}/games/*.parquet' g USING (game_id)
-    """).fetchone()
+    """).fetchall()[0]
     assert (score, mismatches, white_pawns) == (pytest.approx(summary["white_score"]), 0, 10)
 
 
 def test_scores_are_for_white(program, tmp_path):
     program.run("selfplay chess --games 40 --nodes 200 --seed 1 --out", tmp_path)
     query = f"SELECT corr(sign(score), result) FROM '{tmp_path}/positions/*.parquet' WHERE ply > 60 AND ply % 2 = ?"
-    assert all(duckdb.execute(query, [side]).fetchone()[0] > 0.4 for side in (0, 1))
+    assert all(duckdb.execute(query, [side]).fetchall()[0][0] > 0.4 for side in (0, 1))
 
 
 def test_memory_does_not_grow_with_the_games(program, tmp_path):
@@ -50,4 +50,4 @@ def test_memory_does_not_grow_with_the_games(program, tmp_path):
         for games in (1000, 10_000)
     )
     print(f"peak memory: {small:.0f} MB for 1,000 games, {large:.0f} MB for 10,000")
-    assert large < min(200, 1.25 * small + 5)
+    assert large < min(200, 1.2 * small)

@@ -48,7 +48,8 @@ def test_python_chess_reads_our_pgn(program, tmp_path):
 )
 def test_xboard_runs_a_whole_game(program, tmp_path, variant, rival):
     saved = tmp_path / "game.pgn"
-    options = f"-variant {variant} -mg 1 -tc 0:30 -inc 0 -depth 4 -noGUI -xexit -popupExitMessage false -saveSettingsOnExit false"
+    options = f"-variant {variant} -mg 1 -tc 0:30 -inc 0 -depth 4"
+    options += " -noGUI -xexit -popupExitMessage false -saveSettingsOnExit false"
     engines = ["-fcp", program.path, "-scp", installed(rival) if rival else program.path]
     command = ["xvfb-run", "-a", installed("xboard"), *options.split(), *engines, "-sgf", str(saved)]
     subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120, check=False)

@@ -82,7 +82,7 @@ def test_names_show_as_text(program, visit, tmp_path):
 
 @pytest.mark.parametrize(
     ("game", "selector", "count"),
-    [("napoleonic-grande", ".piece", 134), (EXAMPLES / "river.toml", ".river", 16), ("bughouse1010", ".board", 2)],
+    [("napoleonic-grande", ".piece", 110), (EXAMPLES / "river.toml", ".river", 16), ("bughouse1010", ".board", 2)],
 )
 def test_every_kind_of_board_is_drawn(program, visit, tmp_path, game, selector, count):
     program.run("selfplay --games 2 --nodes 100 --seed 1 --out", tmp_path, game)

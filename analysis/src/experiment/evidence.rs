@@ -9,8 +9,8 @@ use super::design::Purpose;
 use super::schedule::SETTLING_ROUNDS;
 use crate::fit::{Fit, Parameters, Row, Sample};
 
-/// With fewer pairs than this after the settling rounds, all games are used and the result is marked.
-const FEWEST_SETTLED_PAIRS: u64 = 100;
+/// Fewer pairs than this after the settling rounds seldom fix the scale, so all games are used and the result is marked.
+const FEWEST_SETTLED_PAIRS: u64 = 200;
 const MOST_ROUNDS: u32 = 100_000;
 
 /// The settings that must agree before runs may be fitted together.

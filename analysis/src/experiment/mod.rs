@@ -11,9 +11,10 @@ mod synthetic;
 use std::ops::Range;
 use std::path::Path;
 
-use pawnbroker_engine::{Color, Game, Hands, Kind, Position, Rules};
+use pawnbroker_engine::{Color, Hands, Kind, Position, Rules};
 use pawnbroker_selfplay::{
     Arrays, Asset, Batch, Contender, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, RunSettings, Start,
+    ensure_playable,
 };
 use serde_json::{Value, json};
 
@@ -179,13 +180,7 @@ impl Experiment {
         control: &Control,
         progress: &mut dyn FnMut(Progress<'_>),
     ) -> Result<(Folder, Evidence), Error> {
-        if let Some(outcome) = Game::new(self.base()).outcome() {
-            return Err(Error::Input(format!(
-                "the game is already over ({}) in `{}`",
-                outcome.termination.name(),
-                self.base().fen()
-            )));
-        }
+        ensure_playable(&self.base())?;
         let arrays = Arrays::new(&self.rules, self.setting.clone(), self.phase);
         let mut strategy = Strategy::new(self, &arrays)?;
         let mut run = Run::open(folder, &self.run_settings(&strategy, goal), &mut |_| {})?;
@@ -244,12 +239,13 @@ fn conduct(
             continue;
         };
         let margin = strategy.widest_margin(evidence);
-        if margin.is_some_and(|margin| margin <= precision) {
+        if evidence.is_settled() && margin.is_some_and(|margin| margin <= precision) {
             break;
         }
         let counted = 2.0 * evidence.counted().pairs() as f64;
-        let games = margin
-            .map(|margin| (2.0 * pairs.end as f64 + counted * ((margin / precision).powi(2) - 1.0)).ceil() as u64);
+        let games = margin.map(|margin| {
+            (2.0 * pairs.end as f64 + counted * ((margin / precision).powi(2) - 1.0).max(0.0)).ceil() as u64
+        });
         progress(Progress::Forecast { margin, games });
     }
     Ok(())

@@ -50,9 +50,12 @@ fn images(rules: &Rules) -> Vec<Option<Kind>> {
     images
 }
 
-/// Our notation is XBoard's, except that it wants en passant and castling spelt out.
+/// Our notation is XBoard's, except that it writes a rider with a 0, and wants en passant and castling spelt out.
 fn moves(rules: &Rules, kind: Kind) -> String {
     let (definition, mut moves) = (&rules.definition, rules.betza(kind).to_owned());
+    for atom in 'A'..='Z' {
+        moves = moves.replace(&format!("{atom}{atom}"), &format!("{atom}0"));
+    }
     if rules.is_pawn(kind) && definition.spec.en_passant && !moves.contains('e') {
         moves = moves.replace('c', "ce");
     }

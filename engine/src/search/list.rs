@@ -2,7 +2,7 @@
 
 use crate::Move;
 
-/// Enough for every drop and move of the largest game.
+/// Enough for any sane game; in a longer list a rank's place has to be looked for.
 const PLACE_BITS: u32 = 15;
 const TAKEN: i32 = i32::MIN;
 
@@ -69,8 +69,27 @@ impl RankedMoves {
         if best == TAKEN {
             return None;
         }
-        let place = best as usize % (1 << PLACE_BITS);
+        let place = match self.len >> PLACE_BITS {
+            0 => best as usize % (1 << PLACE_BITS),
+            _ => self.ranks.iter().position(|&rank| rank == best)?,
+        };
         self.ranks[place] = TAKEN;
         Some(self.moves[place])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_too_long_for_its_place_bits_still_gives_each_move_once() {
+        let (mut list, count) = (RankedMoves::default(), (1 << PLACE_BITS) + 100);
+        list.extend(count as usize, (1..=count).map(|number| (Move(number), number as i32 % 7)));
+        list.seal();
+        let mut taken: Vec<u32> =
+            std::iter::from_fn(|| list.take_best()).take(2 * count as usize).map(|mv| mv.0).collect();
+        taken.sort_unstable();
+        assert!(taken.into_iter().eq(1..=count));
     }
 }

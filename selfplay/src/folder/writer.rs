@@ -20,8 +20,8 @@ pub(crate) const STAGING: &str = "tmp";
 /// A kill loses at most this much finished work.
 const PUBLISH_EVERY: Duration = Duration::from_secs(20);
 const ROWS_PER_BATCH: usize = 8192;
-const ROWS_PER_GROUP: usize = 1 << 17;
-const GAMES_PER_GROUP: usize = 1 << 11;
+const ROWS_PER_GROUP: usize = 1 << 16;
+const GAMES_PER_GROUP: usize = 1 << 8;
 
 /// A file that is removed unless it is published.
 pub(crate) struct Staged {

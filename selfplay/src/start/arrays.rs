@@ -122,7 +122,7 @@ impl Arrays {
         }
         draft.apply(imbalance)?;
         let position = Position::from_setup(rules, &draft.setup).ok()?;
-        let playable = Game::new(position.clone()).outcome().is_none();
+        let playable = super::ensure_playable(&position).is_ok();
         (playable && (!self.screened || screen::is_calm(&position, &self.judge))).then_some(position)
     }
 }

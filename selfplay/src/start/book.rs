@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use pawnbroker_engine::{Game, Lines, PgnReader, Position, Rules};
+use pawnbroker_engine::{Lines, PgnReader, Position, Rules};
 use rand::RngExt;
 
+use super::ensure_playable;
 use crate::error::{Error, unreadable};
 use crate::random::{Purpose, mix_text, stream};
 
@@ -63,15 +64,8 @@ impl Book {
         let lines = || File::open(path).and_then(Lines::new).map_err(unreadable(path));
         let at =
             |line: usize, cause: &dyn std::fmt::Display| Error::Input(format!("{}:{line}: {cause}", path.display()));
-        let mut accept = |line, position: Position| match Game::new(position.clone()).outcome() {
-            Some(outcome) => Err(at(
-                line,
-                &format!("the game is already over ({}) in `{}`", outcome.termination.name(), position.fen()),
-            )),
-            None => {
-                visit(&position);
-                Ok(())
-            }
+        let mut accept = |line, position: Position| {
+            ensure_playable(&position).map(|()| visit(&position)).map_err(|cause| at(line, &cause))
         };
         let mut remark = None;
         let first_text = lines()?.map_while(Result::ok).find(|line| !line.trim().is_empty() && !line.starts_with('#'));
@@ -82,7 +76,7 @@ impl Book {
                 let game = game.map_err(|error| at(error.line(), &error))?;
                 remark = remark.or(game.remark.clone());
                 // A finished game is no opening; its start is.
-                let last = Some(game.last_position()).filter(|last| Game::new(last.clone()).outcome().is_none());
+                let last = Some(game.last_position()).filter(|last| ensure_playable(last).is_ok());
                 accept(game.line, last.unwrap_or(game.start))?;
             }
             return Ok(remark);

@@ -5,11 +5,20 @@ mod book;
 mod imbalance;
 pub(crate) mod screen;
 
-use pawnbroker_engine::Position;
+use pawnbroker_engine::{Game, Position};
+
+use crate::Error;
 
 pub use arrays::{Arrays, Phase};
 pub use book::Book;
 pub use imbalance::{Asset, Imbalance};
+
+/// Refuses a position that no game could start from.
+pub fn ensure_playable(position: &Position) -> Result<(), Error> {
+    Game::new(position.clone()).outcome().map_or(Ok(()), |outcome| {
+        Err(Error::Input(format!("the game is already over ({}) in `{}`", outcome.termination.name(), position.fen())))
+    })
+}
 
 /// How both games of a pair start.
 #[non_exhaustive]

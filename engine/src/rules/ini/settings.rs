@@ -95,6 +95,7 @@ impl Settings {
             let Some((key, value)) = text.split_once('=') else {
                 return Err(RulesError(format!("{place}: expected `key = value`, not {}", quoted(text))));
             };
+            let value = value.split(['#', ';']).next().unwrap_or(value);
             entries.insert(key.trim().to_owned(), (value.trim().to_owned(), place));
         }
         let custom = (1..=26).map(|slot| (format!("customPiece{slot}"), None));
