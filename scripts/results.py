@@ -26,6 +26,9 @@ class Study:
     goal: str = ""
 
 
+# Chess 1010 with every piece, but with four files open from the start.
+OPEN_FILES = "r8r/1ncabqkbn1/p1p1pp1p1p/10/10/10/10/P1P1PP1P1P/1NCABQKBN1/R8R w - - 0 1"
+
 STUDIES = [
     Study("chess1010", 3, "values chess1010 --unit Q=10 --seed 1"),
     Study("chancellor", 8, "values chess1010 --for C-A --seed 1", "--precision 0.15"),
@@ -35,6 +38,7 @@ STUDIES = [
     Study("pawn-250", 0.7, "values chess1010 --for P --nodes 250 --seed 250"),
     Study("pawn-8000", 5, "values chess1010 --for P --nodes 8000 --seed 8000"),
     Study("pawn-endgame", 1.3, "values chess1010 --for P --phase endgame --seed 1"),
+    Study("pawn-open", 2, f"values chess1010 --for P --fen '{OPEN_FILES}' --seed 1"),
     Study("chess-250", 0.5, "values chess --nodes 250 --seed 250"),
     Study("chess-8000", 4, "values chess --nodes 8000 --seed 8000"),
     Study("chess-endgame", 1, "values chess --phase endgame --seed 1"),
@@ -166,7 +170,13 @@ class Page:
         return table(["Claim", "Quantity", "Measured", "Agrees if", "Verdict"], rows) + commands
 
     def sections(self) -> dict[str, str]:
-        budgets = {"250": "250 nodes", "": "2,000 nodes", "8000": "8,000 nodes", "endgame": "Endgame, 2,000 nodes"}
+        budgets = {
+            "250": "250 nodes",
+            "": "2,000 nodes",
+            "8000": "8,000 nodes",
+            "open": "Open files",
+            "endgame": "Endgame",
+        }
 
         def sweep(prefix: str, game: str) -> dict[str, str]:
             names = {f"{prefix}-{key}" if key else game: title for key, title in budgets.items()}
@@ -176,7 +186,7 @@ class Page:
             "chancellor": self.difference("chancellor", "C-A"),
             "mameluke": self.difference("mameluke", "Y-B"),
             "claims": self.claims(),
-            "pawn": self.side_by_side("P", sweep("pawn", "chess1010")),
+            "pawn": self.side_by_side("RNP", sweep("pawn", "chess1010")),
             "chess-drift": self.side_by_side("RBNP", sweep("chess", "chess")),
             "capablanca-drift": self.side_by_side("CARBNP", sweep("capablanca", "capablanca")),
         }

@@ -115,7 +115,7 @@ impl Measuring {
         goal.games = self.games.or((self.precision.is_none() && self.time.is_none()).then_some(USUAL_GAMES));
         let mut control = Control::new(threads, signals::stop_flag())?;
         control.allow(self.time);
-        let mut meter = None;
+        let (mut meter, mut foretold) = (None, None);
         let outcome = experiment.run(folder, goal, &control, &mut |news| match (news, &mut meter) {
             (Progress::Started { seed, games, .. }, _) => {
                 let resumed = if games > 0 { format!(", resuming after {games}") } else { String::new() };
@@ -125,8 +125,14 @@ impl Measuring {
             (Progress::Game(game), Some(meter)) => meter.count_game(game),
             (Progress::Forecast { margin: Some(margin), games: Some(games), .. }, Some(meter)) => {
                 meter.expect(Some(games.min(goal.games.unwrap_or(u64::MAX))));
-                let time = meter.time_left().map(|left| format!(", {left} more")).unwrap_or_default();
-                meter.say(&format!("The widest interval is ±{margin:.2}; expecting about {games} games in all{time}."));
+                // The meter follows every forecast; only a real change is worth a line.
+                if foretold.is_none_or(|earlier: u64| earlier.abs_diff(games) > earlier / 2) {
+                    foretold = Some(games);
+                    let time = meter.time_left().map(|left| format!(", {left} more")).unwrap_or_default();
+                    meter.say(&format!(
+                        "The widest interval is ±{margin:.2}; expecting about {games} games in all{time}."
+                    ));
+                }
             }
             (Progress::Forecast { .. }, Some(meter)) => {
                 meter.say("The unit's own effect is not yet clearly positive, so there is no forecast.")

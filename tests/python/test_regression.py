@@ -15,7 +15,7 @@ def synthetic_run(program, folder, rows):
     most = {"p": 8, "n": 2, "b": 2, "r": 2, "q": 1, "k": 1}
     missing = {piece: 1 if piece == "k" else min(count, 2) + 1 for piece, count in most.items()}
     counts = [
-        f"({most[piece]} - hash(range, '{side}{piece}') % {missing[piece]})::SMALLINT AS {side}_{piece}"
+        f"({most[piece]} - hash(range || '{side}{piece}') % {missing[piece]})::SMALLINT AS {side}_{piece}"
         for side in ("white", "black")
         for piece in most
     ]
@@ -24,7 +24,7 @@ def synthetic_run(program, folder, rows):
         COPY (
             WITH games AS (SELECT range AS game_id, {", ".join(counts)} FROM range({rows // PLIES}))
             SELECT games.*, true AS quiet,
-                   (CASE WHEN hash(game_id, 'luck') % 100000 < 100000 / (1 + exp(-0.2 * ({lead})))
+                   (CASE WHEN hash(game_id || 'luck') % 100000 < 100000 / (1 + exp(-0.2 * ({lead})))
                          THEN 1 ELSE -1 END)::TINYINT AS result
             FROM games, range({PLIES}) ORDER BY game_id
         ) TO '{folder}/positions/part-0000000000.parquet'
