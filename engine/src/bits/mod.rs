@@ -63,7 +63,7 @@ pub(crate) trait Bits:
 pub(crate) struct Squares<T>(T);
 
 macro_rules! integer_bits {
-    ($int:ty) => {
+    ($int:ty, $highest:ident) => {
         impl Iterator for Squares<$int> {
             type Item = Square;
 
@@ -126,7 +126,7 @@ macro_rules! integer_bits {
             // Obstruction difference: the borrow runs from the nearest blocker below to the one above.
             #[inline(always)]
             fn slide(lower: Self, upper: Self, blockers: Self) -> Self {
-                let below = <$int>::wrapping_shl(1, (lower & blockers | 1).ilog2());
+                let below = $highest(lower & blockers);
                 let above = upper & blockers;
                 (lower | upper) & (above ^ above.wrapping_sub(below))
             }
@@ -134,5 +134,19 @@ macro_rules! integer_bits {
     };
 }
 
-integer_bits!(u64);
-integer_bits!(u128);
+/// The highest bit of a set, or the lowest of all if it is empty.
+#[inline(always)]
+fn highest_of_64(set: u64) -> u64 {
+    1 << 63 >> (set | 1).leading_zeros()
+}
+
+/// Word by word, since a variable shift of 128 bits is slow.
+#[inline(always)]
+fn highest_of_128(set: u128) -> u128 {
+    let high = (set >> 64) as u64;
+    let low = std::hint::select_unpredictable(high == 0, highest_of_64(set as u64), 0);
+    u128::from(high & (1_u64 << 63).wrapping_shr(high.leading_zeros())) << 64 | u128::from(low)
+}
+
+integer_bits!(u64, highest_of_64);
+integer_bits!(u128, highest_of_128);
