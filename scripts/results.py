@@ -42,6 +42,7 @@ STUDIES = [
     Study("chess-250", 0.5, "values chess --nodes 250 --seed 250"),
     Study("chess-8000", 4, "values chess --nodes 8000 --seed 8000"),
     Study("chess-endgame", 1, "values chess --phase endgame --seed 1"),
+    Study("capablanca-250", 0.8, "values capablanca --nodes 250 --seed 250"),
     Study("capablanca-endgame", 1, "values capablanca --phase endgame --seed 1"),
     Study("embassy", 2, "values embassy --seed 1"),
     Study("grand", 2.5, "values grand --seed 1"),
@@ -132,7 +133,7 @@ class Page:
     @staticmethod
     def summary(fit: Any) -> str:
         notes = [
-            f"White scores {cell(fit['first_move_score'], 100, 1)}% with equal armies",
+            f"With equal armies White's percentage is {cell(fit['first_move_score'], 100, 1)}",
             f"{100 * fit['draws'] / max(fit['games'], 1):.0f}% draws",
             f"{fit['capped']} capped",
             f"{fit['duplicates']} duplicates",
@@ -145,9 +146,11 @@ class Page:
         fit = self.fits[name]
         return f"{key} = **{cell(fit['differences'][key])}** at {fit['unit']}.\n" + self.block(name)
 
-    def side_by_side(self, pieces: str, columns: dict[str, str]) -> str:
+    def side_by_side(self, pieces: str, columns: dict[str, str], with_pair: bool = False) -> str:
         fits = [self.fits[name] for name in columns]
         rows = [[letter, *(cell(fit["values"][letter]) for fit in fits)] for letter in pieces]
+        if with_pair:
+            rows.append(["bishop pair", *(cell(fit["bishop_pair"]) for fit in fits)])
         rows.append(["% scored with 1 unit ahead", *(cell(fit["score_per_unit"], 100, 1) for fit in fits)])
         # A game's own section has its command already.
         return table([f"At {fits[0]['unit']}", *columns.values()], rows) + self.block(
@@ -187,7 +190,7 @@ class Page:
             "mameluke": self.difference("mameluke", "Y-B"),
             "claims": self.claims(),
             "pawn": self.side_by_side("RNP", sweep("pawn", "chess1010")),
-            "chess-drift": self.side_by_side("RBNP", sweep("chess", "chess")),
+            "chess-drift": self.side_by_side("RBNP", sweep("chess", "chess"), with_pair=True),
             "capablanca-drift": self.side_by_side("CARBNP", sweep("capablanca", "capablanca")),
         }
 
