@@ -123,7 +123,7 @@ impl Material {
         }
     }
 
-    fn pass(&self, folders: &[&Folder], coefficients: &[DVector<f64>; 3]) -> Result<[Pass; 3], Error> {
+    fn pass(&self, folders: &[Folder], coefficients: &[DVector<f64>; 3]) -> Result<[Pass; 3], Error> {
         let mut passes = coefficients.each_ref().map(Pass::new);
         let (mut surplus, mut predictors) = (vec![0.0; self.parameters.len()], Vec::new());
         for folder in folders {
@@ -154,12 +154,12 @@ impl Regression {
         let first = folders.first().ok_or_else(|| Error::Input("no run folder was given".into()))?;
         folders.iter().try_for_each(|folder| check_compatible(first, folder, &["nodes", "engine", "engines"]))?;
         refuse_overlap(folders)?;
-        let (rules, folders) = (first.rules(), folders.iter().collect::<Vec<_>>());
+        let rules = first.rules();
         let (material, unit) = (Material::new(rules), unit.map_or_else(|| Unit::usual(&rules.start()), Ok)?);
         let scale =
             (material.parameters.index(Asset::Piece(unit.kind)).expect("every piece has a coefficient"), unit.worth);
         let mut coefficients = [(); 3].map(|()| DVector::zeros(material.parameters.len()));
-        let mut passes = material.pass(&folders, &coefficients)?;
+        let mut passes = material.pass(folders, &coefficients)?;
         for _ in 1..MOST_PASSES {
             if passes
                 .iter()
@@ -170,7 +170,7 @@ impl Regression {
             {
                 break;
             }
-            passes = material.pass(&folders, &coefficients)?;
+            passes = material.pass(folders, &coefficients)?;
         }
         let vague = Prior::vague(1).precision[0];
         let phase = |((name, pass), coefficients): ((&str, Pass), DVector<f64>)| {
