@@ -6,10 +6,10 @@ use anyhow::Result;
 use pawnbroker_engine::Rules;
 use pawnbroker_selfplay::{Budget, Contender};
 
-use crate::options::{self, bad_input};
+use crate::options::{self, WeightsChoice, bad_input};
 
 /// `self` or a program, then any of `,nodes=N`, `,movetime=T` and `,Option=Value`.
-pub fn read(rules: &Rules, text: &str, mut budget: Budget) -> Result<Contender> {
+pub fn read(rules: &Rules, text: &str, mut budget: Budget, weights: &WeightsChoice) -> Result<Contender> {
     // A path may hold commas of its own.
     let ends = || text.match_indices(',').map(|(comma, _)| comma).chain([text.len()]);
     let end = ends().rfind(|&end| Path::new(&text[..end]).is_file()).or(ends().next()).unwrap_or(text.len());
@@ -23,7 +23,9 @@ pub fn read(rules: &Rules, text: &str, mut budget: Budget) -> Result<Contender> 
         }
     }
     Ok(match program {
-        "self" => Contender::own(rules, budget, engine_options)?,
+        "self" => {
+            Contender::own(rules, budget, [vec![("Weights".into(), weights.weights.clone())], engine_options].concat())?
+        }
         _ => Contender::outside(rules, program, budget, engine_options)?,
     })
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod contenders;
+mod crew;
 mod drawing;
 mod folders;
 mod measuring;
@@ -29,9 +30,8 @@ struct Cli {
     /// Print one JSON document in place of tables
     #[arg(long, global = true)]
     json: bool,
-    /// Threads to play on [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    crew: crew::Crew,
 }
 
 const FAILED: u8 = 1;
@@ -52,7 +52,7 @@ fn main() -> ExitCode {
     let started_by_gui = std::env::args_os().len() == 1 && !io::stdin().is_terminal();
     let cli = if started_by_gui { Cli::parse_from(["pawnbroker", "engine"]) } else { Cli::parse() };
     signals::install();
-    let Err(error) = cli.command.run(&mut Output::new(cli.json), cli.threads.map(usize::from)) else {
+    let Err(error) = cli.command.run(&mut Output::new(cli.json), &cli.crew) else {
         return ExitCode::SUCCESS;
     };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {

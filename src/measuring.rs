@@ -9,7 +9,7 @@ use pawnbroker_analysis::{Design, Evidence, Experiment, Goal, Progress, Unit, wr
 use pawnbroker_engine::Rules;
 use pawnbroker_selfplay::{Asset, Budget, Control, Phase};
 
-use crate::options::{self, Variation, bad_input};
+use crate::options::{self, Variation, WeightsChoice, bad_input};
 use crate::output::note;
 use crate::progress::Meter;
 use crate::{contenders, signals};
@@ -63,6 +63,8 @@ pub struct Measuring {
     /// Have a UCI engine play the games, for a second opinion: PATH, then any of ,Option=Value
     #[arg(long, value_name = "PATH")]
     engine: Option<String>,
+    #[command(flatten)]
+    weights: WeightsChoice,
     /// Seed of every random choice [default: random, or the folder's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -84,11 +86,12 @@ impl Measuring {
             experiment.priors.push(rules.piece_value(prior).map_err(|cause| bad_input(format!("bad prior: {cause}")))?);
         }
         experiment.also.extend(variation.piece.iter().filter_map(|piece| rules.kind(piece.0)).map(Asset::Piece));
+        experiment.weights = self.weights.load(rules)?;
         experiment.setting = options::setting(rules, self.fen.as_deref())?;
         experiment.engine = self
             .engine
             .as_ref()
-            .map(|engine| contenders::read(rules, engine, Budget::Nodes(self.nodes)))
+            .map(|engine| contenders::read(rules, engine, Budget::Nodes(self.nodes), &self.weights))
             .transpose()?;
         (experiment.nodes, experiment.seed) = (self.nodes, self.seed);
         experiment.design = match self.design {
@@ -108,15 +111,14 @@ impl Measuring {
         experiment: &Experiment,
         folder: &Path,
         resume_at: &Path,
-        threads: Option<usize>,
+        control: &mut Control,
     ) -> Result<Evidence> {
         let mut goal = Goal::default();
         goal.precision = self.precision;
         goal.games = self.games.or((self.precision.is_none() && self.time.is_none()).then_some(USUAL_GAMES));
-        let mut control = Control::new(threads, signals::stop_flag())?;
         control.allow(self.time);
         let (mut meter, mut foretold) = (None, None);
-        let outcome = experiment.run(folder, goal, &control, &mut |news| match (news, &mut meter) {
+        let outcome = experiment.run(folder, goal, control, &mut |news| match (news, &mut meter) {
             (Progress::Started { seed, games, .. }, _) => {
                 let resumed = if games > 0 { format!(", resuming after {games}") } else { String::new() };
                 note(format_args!("Seed {seed}. Games go to {}{resumed}.", folder.display()));

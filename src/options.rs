@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use pawnbroker_engine::{Position, Rules};
+use pawnbroker_engine::{Position, Rules, Weights};
 use pawnbroker_selfplay::Error;
 
 use crate::output::note;
@@ -14,10 +14,6 @@ const LARGEST_COUNT: f64 = 1e15;
 
 pub fn bad_input(cause: impl Into<String>) -> anyhow::Error {
     Error::Input(cause.into()).into()
-}
-
-pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Reads `10000`, `10_000`, `10k` or `1.5M`.
@@ -89,6 +85,19 @@ pub struct GameChoice {
 impl GameChoice {
     pub fn load(&self) -> Result<Rules> {
         self.variation.load(&self.game)
+    }
+}
+
+#[derive(Args)]
+pub struct WeightsChoice {
+    /// The evaluation's weights: a file from `tune`, `derived` from the rules, or `usual`, which is tuned ones if any ship
+    #[arg(long, value_name = "WEIGHTS", default_value = "usual")]
+    pub weights: String,
+}
+
+impl WeightsChoice {
+    pub fn load(&self, rules: &Rules) -> Result<Weights> {
+        Ok(Weights::load(rules, &self.weights)?)
     }
 }
 

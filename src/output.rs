@@ -32,6 +32,11 @@ impl Output {
         let text = if self.json { serde_json::to_string_pretty(json)? } else { printable(text()) };
         Ok(writeln!(io::stdout(), "{}", text.trim_end())?)
     }
+
+    /// Prints a text of our own making as it is, or as one JSON string.
+    pub fn document(&mut self, text: &str) -> Result<()> {
+        if self.json { self.result(&text, String::new) } else { Ok(io::stdout().write_all(text.as_bytes())?) }
+    }
 }
 
 /// Lays out rows under a header. `aligned` has `<` or `>` for each column; columns with no entries are left out.

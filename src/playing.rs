@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use pawnbroker_engine::{Position, Rules};
+use pawnbroker_engine::{Hands, Position, Rules};
 use pawnbroker_selfplay::{
     Batch, Book, Contender, Control, GameRecord, Run, RunSettings, Shard, Start, ensure_playable,
 };
 use serde_json::json;
 
-use crate::options;
+use crate::options::{self, WeightsChoice};
 use crate::output::note;
 use crate::progress::Meter;
 use crate::signals;
@@ -33,9 +33,14 @@ pub struct Playing {
     /// Screened random moves at the start of each game [default: 8, or 2 after a book line]
     #[arg(long, value_name = "N")]
     random_plies: Option<u32>,
+    /// Award a game once both players have given one side this lead, in centipawns, for three moves each
+    #[arg(long, value_name = "CP", value_parser = clap::value_parser!(i32).range(1..))]
+    adjudicate: Option<i32>,
     /// Play only share I of N, with I from 0
     #[arg(long, value_name = "I/N", default_value = "0/1", hide_default_value = true)]
     shard: Shard,
+    #[command(flatten)]
+    pub weights: WeightsChoice,
     /// Seed of every random choice [default: random, or the folder's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -49,7 +54,8 @@ pub struct OpenRun<'a> {
     position: Position,
     book: Option<Book>,
     random_plies: u32,
-    control: Control,
+    winning_lead: Option<i32>,
+    control: &'a Control,
     meter: Meter,
 }
 
@@ -60,30 +66,34 @@ impl Playing {
         rules: &Rules,
         contenders: &'a [Contender],
         folder: &Path,
-        threads: Option<usize>,
+        control: &'a Control,
         stored: &mut dyn FnMut(&GameRecord),
     ) -> Result<OpenRun<'a>> {
         let setting = options::setting(rules, self.fen.as_deref())?;
         let position = setting.clone().unwrap_or_else(|| rules.start());
         ensure_playable(&position)?;
+        if self.adjudicate.is_some() && rules.hands() == Hands::Partner {
+            return Err(options::bad_input("--adjudicate needs a game on one board"));
+        }
         let mut book = self.book.as_ref().map(|path| Book::open(path, rules)).transpose()?;
         book.iter().filter_map(Book::remark).for_each(|remark| note(format_args!("note: {remark}")));
         let random_plies = self.random_plies.unwrap_or(if book.is_some() { 2 } else { 8 });
 
         let mut wanted = RunSettings::new(rules, if contenders.is_empty() { "selfplay" } else { "match" }, self.seed);
-        wanted.shard = self.shard;
+        (wanted.shard, wanted.weights) = (self.shard, self.weights.load(rules)?);
         wanted.goal.insert("games".into(), json!(self.games));
         let players = match contenders {
             [] => ("nodes", json!(self.nodes)),
             _ => ("engines", contenders.iter().map(Contender::settings).collect()),
         };
-        let openings = [
+        let course = [
             ("book", json!(book.as_ref().map(Book::identity))),
             ("fen", json!(setting.as_ref().map(Position::fen))),
             ("random_plies", json!(random_plies)),
+            ("adjudicate", json!(self.adjudicate)),
         ];
-        wanted.settings.extend([players].into_iter().chain(openings).map(|(name, value)| (name.into(), value)));
-        let (control, mut done) = (Control::new(threads, signals::stop_flag())?, 0);
+        wanted.settings.extend([players].into_iter().chain(course).map(|(name, value)| (name.into(), value)));
+        let mut done = 0;
         let run = Run::open(folder, &wanted, &mut |game| {
             if self.shard.plays(game.game_id) {
                 done += 1;
@@ -93,7 +103,8 @@ impl Playing {
         note(format_args!("Seed {}. Games go to {}.", run.seed(), folder.display()));
         book.iter_mut().try_for_each(|book| book.choose(run.seed(), self.games.div_ceil(2)))?;
         let meter = Meter::new(done, Some(self.shard.share_of(self.games)), None);
-        Ok(OpenRun { run, contenders, nodes: self.nodes, position, book, random_plies, control, meter })
+        let (nodes, winning_lead) = (self.nodes, self.adjudicate);
+        Ok(OpenRun { run, contenders, nodes, position, book, random_plies, winning_lead, control, meter })
     }
 }
 
@@ -104,7 +115,8 @@ impl OpenRun<'_> {
         };
         let mut batch = Batch::new(games, self.nodes, &start);
         (batch.random_plies, batch.contenders) = (self.random_plies, self.contenders);
-        let played = self.run.play(&batch, &self.control, &mut |game| {
+        batch.winning_lead = self.winning_lead;
+        let played = self.run.play(&batch, self.control, &mut |game| {
             finished(game);
             self.meter.count_game(game);
         });

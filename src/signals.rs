@@ -37,6 +37,11 @@ pub fn explain(error: Error, folder: &Path) -> anyhow::Error {
     );
     match error {
         Error::Interrupted => anyhow::Error::new(error).context(advice),
+        Error::Failed(cause) => Error::Failed(format!(
+            "{cause}. What was saved is whole; once that is put right, run the same command with --out {}",
+            folder.display()
+        ))
+        .into(),
         _ => error.into(),
     }
 }

@@ -29,6 +29,7 @@ mod experiment;
 mod findings;
 mod fit;
 mod report;
+mod tuning;
 mod unit;
 
 pub use annotation::annotate;
@@ -39,4 +40,5 @@ pub use findings::{
 };
 pub use fit::{Estimate, LackOfFit, Misfit};
 pub use report::write_report;
+pub use tuning::Tuning;
 pub use unit::Unit;

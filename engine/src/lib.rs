@@ -39,7 +39,7 @@ mod width;
 
 pub use bughouse::Bughouse;
 pub use color::{ByColor, Color};
-pub use eval::PieceValues;
+pub use eval::{PieceValues, Slopes, Weights};
 pub use game::{Game, Outcome, Termination};
 pub use moves::Move;
 pub use notation::pgn::{PgnError, PgnGame, PgnReader};

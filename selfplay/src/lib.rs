@@ -19,10 +19,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod bench;
+mod cluster;
+mod control;
 mod engines;
 mod error;
 mod folder;
+mod game_set;
+mod pace;
 mod play;
 mod random;
 mod record;
@@ -31,15 +36,19 @@ mod run;
 mod start;
 mod tally;
 mod verify;
+mod versioned;
 mod workers;
 
-pub use bench::Bench;
+pub use batch::Batch;
+pub use bench::{Baseline, Bench, Comparison, Verdict, WriterBench};
+pub use cluster::work;
+pub use control::Control;
 pub use engines::{Budget, Contender};
 pub use error::Error;
 pub use folder::Folder;
 pub use folder::lock::Shard;
 pub use folder::manifest::Manifest;
-pub use folder::reader::MaterialRow;
+pub use folder::reader::{MaterialRow, ScoredRow};
 pub use play::move_cap;
 pub use record::{CountColumn, GameRecord};
 pub use replay::Replay;
@@ -47,4 +56,3 @@ pub use run::{Run, RunSettings};
 pub use start::{Arrays, Asset, Book, Imbalance, Phase, Start, ensure_playable};
 pub use tally::Tally;
 pub use verify::Verification;
-pub use workers::{Batch, Control};

@@ -1,26 +1,31 @@
 //! A run folder, for playing into.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::PoisonError;
+use std::time::Instant;
 
-use pawnbroker_engine::Rules;
+use pawnbroker_engine::{Rules, Weights};
 use serde_json::{Map, Value};
 
 use crate::error::{Error, unwritable};
+use crate::folder::packet::Packet;
 use crate::folder::schema::Table;
-use crate::folder::writer::{self, STAGING, Writer};
+use crate::folder::staged::STAGING;
+use crate::folder::writer::{self, Writer};
 use crate::folder::{lock, manifest, reader};
-use crate::workers::{self, Control};
-use crate::{Batch, Folder, GameRecord, Manifest, Shard};
+use crate::game_set::GameSet;
+use crate::pace::Pace;
+use crate::workers::{self, News};
+use crate::{Batch, Control, Folder, GameRecord, Manifest, Shard};
 
 /// What to run. Opening a folder that exists checks it against this.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunSettings {
-    /// The game.
-    pub rules: Rules,
+    /// The game, and how our engine evaluates it.
+    pub weights: Weights,
     /// The name of the command that plays it.
     pub command: String,
     /// Without a seed, a new run draws one and a resumed run keeps its own.
@@ -34,10 +39,10 @@ pub struct RunSettings {
 }
 
 impl RunSettings {
-    /// A whole run with no settings yet.
+    /// A whole run with the game's usual weights, and no settings yet.
     pub fn new(rules: &Rules, command: &str, seed: Option<u64>) -> RunSettings {
         RunSettings {
-            rules: rules.clone(),
+            weights: Weights::usual(rules),
             command: command.into(),
             seed,
             settings: Map::new(),
@@ -52,28 +57,13 @@ pub(crate) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(std::process::id()) >> 24
 }
 
-/// A set of game numbers at about one bit each.
-#[derive(Default)]
-pub(crate) struct GameSet(HashMap<u64, u64>);
-
-impl GameSet {
-    /// Returns whether the game is new.
-    pub fn insert(&mut self, game: u64) -> bool {
-        let new = !self.contains(game);
-        *self.0.entry(game / 64).or_default() |= 1 << (game % 64);
-        new
-    }
-
-    pub fn contains(&self, game: u64) -> bool {
-        self.0.get(&(game / 64)).is_some_and(|word| word >> (game % 64) & 1 != 0)
-    }
-}
-
 /// A run that this process has the right to play.
 pub struct Run {
     folder: Folder,
+    weights: Weights,
     shard: Shard,
     done: GameSet,
+    pace: Pace,
     _lock: File,
 }
 
@@ -92,8 +82,16 @@ impl Run {
         let setup = lock::lock_setup(path)?;
         let lock = lock::lock_shard(path, wanted.shard)?;
         let folder = agree_on_manifest(path, wanted)?;
+        folder.finish_compaction()?;
         drop(setup);
-        let mut run = Run { folder, shard: wanted.shard, done: GameSet::default(), _lock: lock };
+        let mut run = Run {
+            folder,
+            weights: wanted.weights.clone(),
+            shard: wanted.shard,
+            done: GameSet::default(),
+            pace: Pace::begin(),
+            _lock: lock,
+        };
         run.folder.read_games(|game| {
             if !run.done.insert(game.game_id) {
                 return Err(Error::Input(format!("{} holds game {} twice", path.display(), game.game_id)));
@@ -102,6 +100,7 @@ impl Run {
             Ok(())
         })?;
         run.check_positions()?;
+        run.pace = Pace::begin();
         Ok(run)
     }
 
@@ -139,16 +138,33 @@ impl Run {
         control: &Control,
         finished: &mut dyn FnMut(&GameRecord),
     ) -> Result<(), Error> {
-        let (owner, seed, rules) = (self.shard.label(), self.seed(), self.folder.rules());
-        let mut writer = Writer::new(&self.folder.path, rules, &owner);
-        let mut played = GameSet::default();
+        let (owner, Folder { path, manifest }) = (self.shard.label(), &self.folder);
+        let (mut writer, mut stored) = (Writer::new(path, &manifest.rules, &owner), GameSet::default());
+        let mut note_stored = |game| _ = stored.insert(game);
+        let mut due = self.pace.next_publication();
+        let mut hear = |news| {
+            match news {
+                News::Game(game) => finished(&game),
+                News::Packet(packet) => writer.add(&packet)?,
+                News::Lull => {}
+            }
+            if Instant::now() >= due && writer.has_games() {
+                writer.publish(&mut note_stored)?;
+                due = self.pace.next_publication();
+            }
+            Ok(())
+        };
         let wanted = |game| self.shard.plays(game) && !self.done.contains(game);
-        let outcome = workers::play(rules, seed, batch, control, &wanted, &mut writer, &mut |game| {
-            played.insert(game.game_id);
-            finished(game);
-        });
-        played.0.into_iter().for_each(|(index, word)| *self.done.0.entry(index).or_default() |= word);
-        outcome
+        let outcome = match &control.delegate {
+            None => workers::play(&self.weights, manifest.seed, batch, control, self.pace, &wanted, &mut hear),
+            Some(delegate) => {
+                let mut delegate = delegate.lock().unwrap_or_else(PoisonError::into_inner);
+                delegate.play(manifest, &self.weights, batch, control, &wanted, &mut hear)
+            }
+        };
+        let saved = writer.publish(&mut note_stored);
+        self.done.merge(stored);
+        saved.and(outcome)
     }
 }
 
@@ -170,19 +186,27 @@ fn refuse_foreign_folder(path: &Path) -> Result<(), Error> {
 fn agree_on_manifest(path: &Path, wanted: &RunSettings) -> Result<Folder, Error> {
     let stored = path.join(manifest::FILE).exists().then(|| Manifest::read(path)).transpose()?;
     let seed = wanted.seed.or(stored.as_ref().map(|stored| stored.seed)).unwrap_or_else(fresh_seed);
-    let mut manifest = Manifest::new(&wanted.rules, &wanted.command, seed);
-    manifest.settings.clone_from(&wanted.settings);
+    let mut manifest = Manifest::new(&wanted.weights, &wanted.command, seed);
+    manifest.settings.extend(wanted.settings.clone());
     match stored {
         Some(stored) => match stored.conflict(&manifest) {
             Some(conflict) => return Err(Error::Input(format!("cannot resume {}: {conflict}", path.display()))),
             None => manifest = stored,
         },
         // Readers need one file to learn the columns from.
-        None => Writer::new(path, &wanted.rules, &wanted.shard.label()).publish_even_if_empty()?,
+        None => {
+            let (rules, owner) = (wanted.weights.rules(), wanted.shard.label());
+            let mut writer = Writer::new(path, rules, &owner);
+            writer.add(&Packet::encode(rules, &[]))?;
+            writer.publish(&mut |_| {})?;
+        }
     }
     manifest.goal.clone_from(&wanted.goal);
     let json = serde_json::to_string_pretty(&manifest).map_err(unwritable(path))? + "\n";
     let folder = Folder { path: path.into(), manifest };
+    if !wanted.weights.is_derived() {
+        folder.write_file(manifest::WEIGHTS_FILE, wanted.weights.to_string().as_bytes())?;
+    }
     folder.write_file(manifest::FILE, json.as_bytes())?;
     Ok(folder)
 }

@@ -8,7 +8,9 @@ use pawnbroker_engine::Termination;
 
 use crate::folder::reader::{self, Rows};
 use crate::folder::schema::Table;
-use crate::run::GameSet;
+use crate::folder::writer::part_name;
+use crate::folder::{compact, ledger};
+use crate::game_set::GameSet;
 use crate::{CountColumn, Error, Folder, GameRecord, Replay, move_cap};
 
 /// A damaged folder can have a fault in every game; this many are enough to act on.
@@ -57,6 +59,12 @@ impl Folder {
     /// Replays every game, and compares its moves, positions and result with the stored ones.
     pub fn verify(&self) -> Result<Verification, Error> {
         let (mut verification, mut seen) = (Verification::default(), GameSet::default());
+        if self.path.join(compact::PENDING).exists() {
+            let fault = format!("a compaction of {} has not ended; `compact` finishes it", self.path.display());
+            return Ok(Verification { games: 0, faults: vec![fault] });
+        }
+        // Read first, since a run in progress adds to it.
+        let published = ledger::read(&self.path)?;
         for file in self.files(Table::Games)? {
             if let Err(fault) = self.verify_part(&file, &mut seen, &mut verification) {
                 verification.faults.push(fault.to_string());
@@ -66,6 +74,12 @@ impl Folder {
             let games = self.sibling(&file, Table::Games);
             if !games.exists() {
                 verification.faults.push(format!("{} is missing: {} has no games", games.display(), file.display()));
+            }
+        }
+        for game in published.into_iter().filter(|&game| !seen.contains(game)) {
+            let [positions, games] = Table::BOTH.map(|table| self.sibling(part_name(Some(game)).as_ref(), table));
+            if !games.exists() && !positions.exists() {
+                verification.faults.push(format!("{} and {} are missing", games.display(), positions.display()));
             }
         }
         verification.faults.truncate(MOST_FAULTS);

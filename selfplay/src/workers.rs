@@ -1,138 +1,111 @@
-//! Plays a batch on many threads, feeding one writer through a bounded channel.
+//! Plays a batch on many threads, which report to the calling one through a bounded channel.
 
-use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use pawnbroker_engine::{PieceValues, Rules};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use crossbeam_channel::{RecvTimeoutError, SendError, Sender};
+use pawnbroker_engine::{Rules, Weights};
 
-use crate::folder::writer::Writer;
+use crate::folder::packet::{Packet, ROWS_PER_PACKET};
+use crate::pace::Pace;
 use crate::play::Player;
 use crate::record::PlayedGame;
-use crate::{Contender, Error, GameRecord, Start};
+use crate::{Batch, Control, Error, GameRecord};
 
-/// Finished pairs that may wait for the writer, for each worker.
-const QUEUE_PER_WORKER: usize = 4;
+/// News that may wait in the channel, for each worker. It lets play go on while the disk syncs.
+const QUEUE_PER_WORKER: usize = 64;
 
-/// Games that share their settings. Games `2n` and `2n + 1` are pair `n`.
-#[non_exhaustive]
-pub struct Batch<'a> {
-    /// The games' numbers.
-    pub games: Range<u64>,
-    /// The search budget for each move.
-    pub nodes: u64,
-    /// How each pair starts.
-    pub start: &'a (dyn Fn(u64) -> Start<'a> + Sync),
-    /// Screened random moves to play before the engine takes over.
-    pub random_plies: u32,
-    /// The piece values for the engine to believe; without them, its own first guesses.
-    pub beliefs: Option<PieceValues>,
-    /// The round to record.
-    pub round: u32,
-    /// The engines that play, if not ours at `nodes`: one for both sides, or two, of which the first has
-    /// White in even-numbered games. Twins between two engines share their random moves.
-    pub contenders: &'a [Contender],
+/// The longest time without news.
+pub(crate) const LULL: Duration = Duration::from_millis(100);
+
+pub(crate) enum News {
+    /// A game has ended; its packet will follow.
+    Game(GameRecord),
+    Packet(Packet),
+    Lull,
 }
 
-impl<'a> Batch<'a> {
-    /// A batch with no random moves, played on the engine's own values.
-    pub fn new(games: Range<u64>, nodes: u64, start: &'a (dyn Fn(u64) -> Start<'a> + Sync)) -> Batch<'a> {
-        Batch { games, nodes, start, random_plies: 0, beliefs: None, round: 0, contenders: &[] }
-    }
+type Report = Result<News, Error>;
+
+/// One worker's finished games, until they are worth a packet. Sending fails once the listener has given up.
+struct Outbox<'a> {
+    rules: &'a Rules,
+    sender: Sender<Report>,
+    games: Vec<PlayedGame>,
+    emptied: Instant,
 }
 
-/// The threads to play on, and the ways to stop them. None of it changes any game.
-pub struct Control {
-    pool: ThreadPool,
-    stop: Arc<AtomicBool>,
-    deadline: Option<Instant>,
-}
-
-impl Control {
-    /// Starts `threads` workers, or one for each core. Setting `stop` abandons the games in progress.
-    pub fn new(threads: Option<usize>, stop: Arc<AtomicBool>) -> Result<Control, Error> {
-        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
-        Ok(Control {
-            pool: pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?,
-            stop,
-            deadline: None,
-        })
+impl Outbox<'_> {
+    fn send(&self, report: Report) -> Result<(), SendError<()>> {
+        self.sender.send(report).map_err(|_| SendError(()))
     }
 
-    /// After `time` from now no new pair is begun. Those in progress are finished, since dropping
-    /// them would favour short games.
-    pub fn allow(&mut self, time: Option<Duration>) {
-        self.deadline = time.and_then(|time| Instant::now().checked_add(time));
+    /// The next pair is taken to need as long as this one `took`.
+    fn add(&mut self, pair: Vec<PlayedGame>, took: Duration, pace: Pace) -> Result<(), SendError<()>> {
+        pair.iter().try_for_each(|game| self.send(Ok(News::Game(game.record.clone()))))?;
+        self.games.extend(pair);
+        let rows: usize = self.games.iter().map(|game| game.positions.len() + 1).sum();
+        if rows >= ROWS_PER_PACKET || self.emptied.elapsed() + took >= pace.holding() { self.empty() } else { Ok(()) }
     }
 
-    /// Whether the time allowed has passed.
-    pub fn is_out_of_time(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    fn empty(&mut self) -> Result<(), SendError<()>> {
+        let games = std::mem::take(&mut self.games);
+        self.emptied = Instant::now();
+        if games.is_empty() { Ok(()) } else { self.send(Ok(News::Packet(Packet::encode(self.rules, &games)))) }
     }
 }
-
-type Finished = Result<Vec<PlayedGame>, Error>;
 
 pub(crate) fn play(
-    rules: &Rules,
+    weights: &Weights,
     seed: u64,
     batch: &Batch<'_>,
     control: &Control,
+    pace: Pace,
     wanted: &(dyn Fn(u64) -> bool + Sync),
-    writer: &mut Writer<'_>,
-    finished: &mut dyn FnMut(&GameRecord),
+    hear: &mut dyn FnMut(News) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let threads = control.pool.current_num_threads();
     let (sender, receiver) = crossbeam_channel::bounded(QUEUE_PER_WORKER * threads);
-    let next_pair = AtomicU64::new(batch.games.start / 2);
-    let work = |sender: Sender<Finished>| {
+    let (next_pair, end) = (AtomicU64::new(batch.games.start / 2), batch.games.end.div_ceil(2));
+    let work = |sender| {
+        let mut outbox = Outbox { rules: weights.rules(), sender, games: Vec::new(), emptied: Instant::now() };
         let mut player = None;
-        loop {
-            let pair = next_pair.fetch_add(1, Relaxed);
-            if 2 * pair >= batch.games.end || control.is_out_of_time() || control.stop.load(Relaxed) {
-                return;
+        while let pair = next_pair.fetch_add(1, Relaxed)
+            && pair < end
+            && !control.is_out_of_time()
+            && !control.is_stopped()
+        {
+            let games = batch.games_of(pair, wanted);
+            if games.is_empty() {
+                continue;
             }
-            let games: Vec<u64> =
-                (2 * pair..2 * pair + 2).filter(|game| batch.games.contains(game) && wanted(*game)).collect();
-            if !games.is_empty() {
-                let player = player.get_or_insert_with(|| Player::new(rules, seed, batch, &control.stop));
-                // The channel closes when the writer has failed.
-                if sender.send(games.into_iter().map(|game| player.play(game)).collect()).is_err() {
-                    return;
+            let player = player.get_or_insert_with(|| Player::new(weights, seed, batch, &control.stop));
+            let started = Instant::now();
+            match games.into_iter().map(|game| player.play(game)).collect() {
+                Ok(pair) => outbox.add(pair, started.elapsed(), pace)?,
+                Err(error) => {
+                    // The others finish their pairs, and begin no more.
+                    next_pair.fetch_max(end, Relaxed);
+                    outbox.send(Err(error))?;
                 }
             }
         }
+        outbox.empty()
     };
     control.pool.in_place_scope(|scope| {
         for sender in std::iter::repeat_n(sender, threads) {
-            scope.spawn(|_| work(sender));
+            scope.spawn(|_| work(sender).unwrap_or_default());
         }
-        store(receiver, writer, finished)
-    })?;
-    if control.stop.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
-}
-
-fn store(
-    receiver: Receiver<Finished>,
-    writer: &mut Writer<'_>,
-    finished: &mut dyn FnMut(&GameRecord),
-) -> Result<(), Error> {
-    loop {
-        match receiver.recv_timeout(Duration::from_secs(1)) {
-            Ok(Ok(games)) => {
-                games.iter().for_each(|game| finished(&game.record));
-                writer.add(games)?;
+        // Returning closes the channel, which ends the workers.
+        let (receiver, mut outcome) = (receiver, Ok(()));
+        loop {
+            match receiver.recv_timeout(LULL) {
+                Ok(Ok(news)) => hear(news)?,
+                Ok(Err(error)) => outcome = outcome.and(Err(error)),
+                Err(RecvTimeoutError::Timeout) => hear(News::Lull)?,
+                Err(RecvTimeoutError::Disconnected) if control.is_stopped() => return Err(Error::Interrupted),
+                Err(RecvTimeoutError::Disconnected) => return outcome,
             }
-            Ok(Err(Error::Interrupted)) | Err(RecvTimeoutError::Timeout) => {}
-            Ok(Err(error)) => return writer.publish().and(Err(error)),
-            Err(RecvTimeoutError::Disconnected) => return writer.publish(),
         }
-        if writer.is_due() {
-            writer.publish()?;
-        }
-    }
+    })
 }

@@ -8,10 +8,10 @@ use pawnbroker_analysis::annotate;
 use pawnbroker_engine::{Analysis, Game, Limits, Line, Lines, PgnReader, Position, Rules, Searcher};
 use serde_json::json;
 
-use crate::options::{self, GameChoice, bad_input};
+use crate::options::{self, GameChoice, WeightsChoice, bad_input};
 use crate::output::{Output, note, table};
 
-const TABLE_BYTES: usize = 64 << 20;
+pub(super) const TABLE_BYTES: usize = 64 << 20;
 
 /// Find the best lines in a position, or annotate the games of a PGN file
 #[derive(clap::Args)]
@@ -34,6 +34,8 @@ pub struct Analyse {
     /// Best lines to give
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
+    #[command(flatten)]
+    weights: WeightsChoice,
 }
 
 fn san(position: &Position, line: &Line) -> Vec<String> {
@@ -47,14 +49,14 @@ fn san(position: &Position, line: &Line) -> Vec<String> {
 }
 
 impl Analyse {
-    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(self, output: &mut Output, threads: usize) -> Result<()> {
         let (rules, mut limits) = (self.game.load()?, Limits::default());
         (limits.time, limits.lines) = (self.time, self.lines.into());
         limits.nodes =
             self.time.is_none().then(|| self.nodes.unwrap_or(if self.pgn.is_some() { 200_000 } else { 2_000_000 }));
         // A node budget promises the same result at any number of threads.
-        let threads = if self.time.is_some() { threads.unwrap_or_else(options::all_cores) } else { 1 };
-        let mut searcher = Searcher::new(&rules, TABLE_BYTES, threads);
+        let threads = if self.time.is_some() { threads } else { 1 };
+        let mut searcher = Searcher::new(&rules, TABLE_BYTES, threads).with_weights(&self.weights.load(&rules)?);
         if let Some(path) = &self.pgn {
             return annotate_file(path, &rules, &mut searcher, &limits, output);
         }

@@ -1,5 +1,6 @@
 use anyhow::Result;
 use pawnbroker_analysis::{self as analysis, ClaimResult};
+use pawnbroker_selfplay::Control;
 
 use crate::folders::in_folder;
 use crate::measuring::Measuring;
@@ -37,13 +38,13 @@ fn row(result: &ClaimResult) -> Vec<String> {
 }
 
 impl Claims {
-    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(self, output: &mut Output, control: &mut Control) -> Result<()> {
         let rules = self.game.load()?;
         let claims = analysis::Claims::new(&rules)?;
         let play = |mut experiment| {
             self.measuring.configure(&mut experiment, &self.game.variation)?;
             in_folder(self.measuring.out.as_deref(), &rules, |folder| {
-                self.measuring.run(&experiment, folder, folder, threads)
+                self.measuring.run(&experiment, folder, folder, control)
             })
         };
         let results = claims.judge(claims.experiment().map(play).transpose()?.as_ref(), self.measuring.nodes)?;

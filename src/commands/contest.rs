@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::Result;
 use pawnbroker_analysis::{GameCounts, MatchScore};
 use pawnbroker_engine::{Color, Rules};
-use pawnbroker_selfplay::{Budget, Contender, GameRecord, Tally};
+use pawnbroker_selfplay::{Budget, Contender, Control, GameRecord, Tally};
 use serde_json::json;
 
 use crate::options::{self, GameChoice, bad_input};
@@ -75,16 +75,19 @@ impl Standing {
 }
 
 impl Match {
-    pub fn run(mut self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(mut self, output: &mut Output, control: &Control) -> Result<()> {
         if self.engine.len() != 2 {
             return Err(bad_input(format!("a match needs --engine twice, not {} times", self.engine.len())));
         }
         let (rules, budget) =
             (self.game.load()?, self.movetime.map_or(Budget::Nodes(self.playing.nodes), Budget::Time));
-        let engines =
-            self.engine.iter().map(|engine| contenders::read(&rules, engine, budget)).collect::<Result<Vec<_>>>()?;
+        let engines = self
+            .engine
+            .iter()
+            .map(|engine| contenders::read(&rules, engine, budget, &self.playing.weights))
+            .collect::<Result<Vec<_>>>()?;
         self.playing.games = self.playing.games.next_multiple_of(2);
-        folders::in_folder(self.out.as_deref(), &rules, |folder| self.play(&rules, &engines, folder, output, threads))
+        folders::in_folder(self.out.as_deref(), &rules, |folder| self.play(&rules, &engines, folder, output, control))
     }
 
     fn play(
@@ -93,10 +96,10 @@ impl Match {
         engines: &[Contender],
         folder: &Path,
         output: &mut Output,
-        threads: Option<usize>,
+        control: &Control,
     ) -> Result<()> {
         let (mut standing, games) = (Standing::default(), self.playing.games);
-        let mut run = self.playing.open(rules, engines, folder, threads, &mut |game| standing.add(game))?;
+        let mut run = self.playing.open(rules, engines, folder, control, &mut |game| standing.add(game))?;
         let decision = |standing: &Standing| self.sprt.and_then(|(low, high)| standing.score.sprt(low, high));
         let stretch = if self.sprt.is_some() { SPRT_STRETCH } else { games };
         for end in (1..=games.div_ceil(stretch)).map(|stretches| games.min(stretches * stretch)) {

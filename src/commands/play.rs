@@ -6,11 +6,11 @@ use clap::ValueEnum;
 use pawnbroker_engine::{Color, Game, Limits, Lines, Searcher};
 use serde_json::json;
 
+use super::analyse::TABLE_BYTES;
 use crate::drawing;
-use crate::options::{self, GameChoice, bad_input};
+use crate::options::{self, GameChoice, WeightsChoice, bad_input};
 use crate::output::Output;
 
-const TABLE_BYTES: usize = 64 << 20;
 const HELP: &str = "Type a move in coordinates or SAN, or: moves, undo, fen, quit.";
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -37,6 +37,8 @@ pub struct Play {
     /// A node budget in place of the time; small ones make a weak opponent
     #[arg(long, value_name = "N", value_parser = options::count, conflicts_with = "time")]
     nodes: Option<u64>,
+    #[command(flatten)]
+    weights: WeightsChoice,
 }
 
 impl Play {
@@ -44,7 +46,8 @@ impl Play {
         let rules = self.game.load()?;
         let mut game = Game::new(options::position(&rules, self.fen.as_deref())?);
         let human = if matches!(self.side, Side::White) { Color::White } else { Color::Black };
-        let (mut searcher, mut limits) = (Searcher::new(&rules, TABLE_BYTES, 1), Limits::default());
+        let mut searcher = Searcher::new(&rules, TABLE_BYTES, 1).with_weights(&self.weights.load(&rules)?);
+        let mut limits = Limits::default();
         (limits.nodes, limits.time) = (self.nodes, self.nodes.is_none().then_some(self.time));
         let mut screen: Box<dyn Write> = if output.is_json() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         // Opening the input waits for the first line, so that comes after the first prompt.

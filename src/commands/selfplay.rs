@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use pawnbroker_analysis::GameCounts;
-use pawnbroker_selfplay::Tally;
+use pawnbroker_selfplay::{Control, Tally};
 use serde_json::json;
 
 use crate::options::GameChoice;
@@ -23,9 +23,9 @@ pub struct Selfplay {
 }
 
 impl Selfplay {
-    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(self, output: &mut Output, control: &Control) -> Result<()> {
         let (rules, mut tally) = (self.game.load()?, Tally::default());
-        let mut run = self.playing.open(&rules, &[], &self.out, threads, &mut |game| tally.add(game))?;
+        let mut run = self.playing.open(&rules, &[], &self.out, control, &mut |game| tally.add(game))?;
         run.play(0..self.playing.games, &mut |game| tally.add(game))?;
         let (seed, counts) = (run.close(), GameCounts::from(&tally));
         let mut json = json!(counts);

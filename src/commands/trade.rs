@@ -1,6 +1,6 @@
 use anyhow::Result;
 use pawnbroker_analysis::{self as analysis, Experiment};
-use pawnbroker_selfplay::Imbalance;
+use pawnbroker_selfplay::{Control, Imbalance};
 use serde_json::json;
 
 use crate::folders::in_folder;
@@ -26,14 +26,14 @@ pub struct Trade {
 }
 
 impl Trade {
-    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(self, output: &mut Output, control: &mut Control) -> Result<()> {
         let rules = self.game.load()?;
         let mut experiment = Experiment::new(&rules);
         self.measuring.configure(&mut experiment, &self.game.variation)?;
         experiment.unit = unit(&rules, self.unit.as_deref())?;
         experiment.trade = Some(Imbalance::between(&rules, &self.first, &self.second)?);
         in_folder(self.measuring.out.as_deref(), &rules, |folder| {
-            let trade = analysis::Trade::new(&self.measuring.run(&experiment, folder, folder, threads)?, None)?;
+            let trade = analysis::Trade::new(&self.measuring.run(&experiment, folder, folder, control)?, None)?;
             let mut json = json!(trade);
             json["folder"] = json!(folder.to_string_lossy());
             output.result(&json, || {

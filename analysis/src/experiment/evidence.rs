@@ -14,7 +14,7 @@ const FEWEST_SETTLED_PAIRS: u64 = 200;
 const MOST_ROUNDS: u32 = 100_000;
 
 /// The settings that must agree before runs may be fitted together.
-const SHARED_SETTINGS: [&str; 5] = ["nodes", "engine", "phase", "fen", "trade"];
+const SHARED_SETTINGS: [&str; 6] = ["nodes", "engine", "weights", "phase", "fen", "trade"];
 
 /// What the games of one or more runs say.
 pub struct Evidence {

@@ -11,7 +11,7 @@ mod synthetic;
 use std::ops::Range;
 use std::path::Path;
 
-use pawnbroker_engine::{Color, Hands, Kind, Position, Rules};
+use pawnbroker_engine::{Color, Hands, Kind, Position, Rules, Weights};
 use pawnbroker_selfplay::{
     Arrays, Asset, Batch, Contender, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, RunSettings, Start,
     ensure_playable,
@@ -36,6 +36,8 @@ const RANDOM_PLIES: (u32, u32) = (4, 8);
 pub struct Experiment {
     /// The game.
     pub rules: Rules,
+    /// How our engine evaluates the game. Its piece values are only first guesses.
+    pub weights: Weights,
     /// The search budget for each move.
     pub nodes: u64,
     /// The run's seed; a random one if none.
@@ -103,6 +105,7 @@ impl Experiment {
     pub fn new(rules: &Rules) -> Experiment {
         Experiment {
             rules: rules.clone(),
+            weights: Weights::usual(rules),
             nodes: 2000,
             seed: None,
             unit: None,
@@ -153,6 +156,7 @@ impl Experiment {
             self.priors.iter().map(|&(kind, worth)| Unit { kind, worth }.describe(rules)).collect();
         priors.sort_unstable();
         let mut run = RunSettings::new(rules, if self.trade.is_some() { "trade" } else { self.command }, self.seed);
+        run.weights = self.weights.clone();
         let settings = [
             ("nodes", json!(self.nodes)),
             ("unit", json!(strategy.unit.describe(rules))),
@@ -181,6 +185,9 @@ impl Experiment {
         progress: &mut dyn FnMut(Progress<'_>),
     ) -> Result<(Folder, Evidence), Error> {
         ensure_playable(&self.base())?;
+        if *self.weights.rules() != self.rules {
+            return Err(Error::Input("the experiment's weights were made for other rules".into()));
+        }
         let arrays = Arrays::new(&self.rules, self.setting.clone(), self.phase);
         let mut strategy = Strategy::new(self, &arrays)?;
         let mut run = Run::open(folder, &self.run_settings(&strategy, goal), &mut |_| {})?;

@@ -62,7 +62,7 @@ impl Strategy {
     pub fn new(experiment: &Experiment, arrays: &Arrays) -> Result<Strategy, Error> {
         let (rules, base, unit) = (&experiment.rules, arrays.base(), experiment.unit()?);
         let parameters = Parameters { assets: experiment.assets()?, has_trade: experiment.trade.is_some() };
-        let mut first_guesses = PieceValues::derived(rules);
+        let mut first_guesses = experiment.weights.values();
         let centipawns = f64::from(first_guesses.get(unit.kind)) / unit.worth;
         for &(kind, value) in &experiment.priors {
             [Asset::Piece(kind), Asset::Held(kind)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pawnbroker_engine::{ClaimTest, Color, Game, Kind, Limits, Position, Rules, Searcher};
+use pawnbroker_engine::{ClaimTest, Color, Game, Kind, Limits, Position, Rules, Searcher, Weights};
 use pawnbroker_selfplay::{Asset, Bench, Error, Imbalance};
 use serde::Serialize;
 
@@ -229,7 +229,9 @@ fn pawns_left_to_the_king(position: &Position) -> usize {
 
 /// For a game from each benchmark position: its mean number of legal moves and its mean depth of search.
 fn search_profile(rules: &Rules, nodes: u64) -> Vec<[f64; 2]> {
-    let mut searcher = Searcher::for_budget(rules, nodes);
+    // Games are compared on equal terms, whichever of them has been tuned.
+    let weights = Weights::derived(rules);
+    let mut searcher = Searcher::for_budget(rules, nodes).with_weights(&weights);
     let profile = |position| {
         let (mut game, mut plies) = (Game::new(position), Vec::new());
         while game.outcome().is_none() && plies.len() < pawnbroker_selfplay::move_cap(rules) {
@@ -241,7 +243,7 @@ fn search_profile(rules: &Rules, nodes: u64) -> Vec<[f64; 2]> {
         }
         [0, 1].map(|which| plies.iter().map(|ply| ply[which]).sum::<f64>() / plies.len().max(1) as f64)
     };
-    Bench::run(rules, 1).positions.into_iter().map(profile).collect()
+    Bench::run(&weights, 1).positions.into_iter().map(profile).collect()
 }
 
 /// The difference between two games in one entry of their search profiles.

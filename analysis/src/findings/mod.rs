@@ -10,6 +10,7 @@ mod values;
 pub use claims::{ClaimResult, Claims, Verdict};
 pub use elo::MatchScore;
 pub use even_trades::EvenTrade;
+pub(crate) use regression::refuse_overlap;
 pub use regression::{PhaseValues, Regression};
 pub use trade::Trade;
 pub use values::{GameCounts, RoundValues, Values};

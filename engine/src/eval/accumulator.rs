@@ -1,6 +1,7 @@
 //! The part of the evaluation that is updated move by move.
 
-use super::weights::{Phased, Weights};
+use super::Compiled;
+use super::phased::Phased;
 use crate::bits::Bits;
 use crate::board::{Board, Undo};
 use crate::moves::Action;
@@ -10,10 +11,21 @@ use crate::{ByColor, Color, Move, Piece, Square};
 
 /// The sums that depend on where one king stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, align(16))]
 pub(crate) struct AroundKing {
     pub pressure: i32,
-    pub remoteness: i32,
     pub shelter: i32,
+    /// What every man's distance from it is worth, for its own side.
+    pub worth: Phased,
+}
+
+impl AroundKing {
+    #[inline(always)]
+    fn add(&mut self, other: &AroundKing, count: i32) {
+        self.pressure += count * other.pressure;
+        self.shelter += count * other.shelter;
+        self.worth += other.worth * count;
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +42,7 @@ pub(crate) struct Accumulator {
 pub(crate) struct Context<'a, B> {
     pub board: &'a Board<B>,
     pub tables: &'a Tables<B>,
-    pub weights: &'a Weights,
+    pub weights: &'a Compiled,
 }
 
 impl Accumulator {
@@ -79,16 +91,14 @@ impl Accumulator {
         let (color, kind, value) = (piece.color(), &weights.kinds[piece.kind()], weights.on_board[piece.kind()]);
         self.score += (weights.placement(piece, square) + Phased::new(value, value)) * (count * color.sign());
         self.phase[color] += count * kind.phase;
-        let to_enemy = kind.by_distance[tables.geometry.distance(square, board.kings[!color]) % 32];
-        self.kings[!color].pressure += count * i32::from(to_enemy.pressure);
-        self.kings[!color].remoteness += count * i32::from(to_enemy.remoteness);
-        let to_own = kind.by_distance[tables.geometry.distance(square, board.kings[color]) % 32];
-        self.kings[color].shelter += count * i32::from(to_own.shelter);
+        let from_king = |side| tables.geometry.distance(square, board.kings[side]) % 32;
+        self.kings[!color].add(&kind.to_enemy_king[from_king(!color)], count);
+        self.kings[color].add(&kind.to_own_king[from_king(color)], count);
         self.pawn_key ^= if tables.pieces[piece].pawn { tables.zobrist.piece(piece, square) } else { 0 };
     }
 
     #[inline(always)]
-    fn add_to_hand(&mut self, weights: &Weights, piece: Piece, count: i32) {
+    fn add_to_hand(&mut self, weights: &Compiled, piece: Piece, count: i32) {
         let (color, kind, value) = (piece.color(), &weights.kinds[piece.kind()], weights.in_hand[piece.kind()]);
         self.score += Phased::new(value, value) * (count * color.sign());
         self.phase[color] += count * kind.phase;
@@ -100,15 +110,11 @@ impl Accumulator {
 fn around_king<B: Bits>(context: &Context<'_, B>, color: Color) -> AroundKing {
     let Context { board, tables, weights } = *context;
     let (king, mut sums) = (board.kings[color], AroundKing::default());
-    let proximity =
-        |square| weights.kinds[board.at(square).kind()].by_distance[tables.geometry.distance(square, king) % 32];
     for square in board.side(!color).squares() {
-        let enemy = proximity(square);
-        sums.pressure += i32::from(enemy.pressure);
-        sums.remoteness += i32::from(enemy.remoteness);
+        sums.add(&weights.kinds[board.at(square).kind()].to_enemy_king[tables.geometry.distance(square, king) % 32], 1);
     }
-    for square in (board.side(color) & tables.geometry.within_a_leap[king]).squares() {
-        sums.shelter += i32::from(proximity(square).shelter);
+    for square in board.side(color).squares() {
+        sums.add(&weights.kinds[board.at(square).kind()].to_own_king[tables.geometry.distance(square, king) % 32], 1);
     }
     sums
 }

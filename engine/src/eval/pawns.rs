@@ -1,52 +1,90 @@
 //! Pawn structure, cached by the pawns' key.
 
 use super::accumulator::Context;
-use super::weights::Phased;
-use crate::Color;
+use super::phased::Phased;
+use super::terms::{Term, Trace, Untraced};
 use crate::bits::Bits;
 use crate::tables::classes::Class;
+use crate::{ByColor, Color, Square};
 
-const DOUBLED: Phased = Phased::new(-10, -20);
-const ISOLATED: Phased = Phased::new(-10, -10);
-const SUPPORTED: Phased = Phased::new(6, 4);
 const SLOTS: usize = 1 << 12;
 
-pub(super) struct PawnCache(Box<[(u64, Phased)]>);
+#[derive(Clone, Copy, Default)]
+pub(super) struct Structure {
+    /// For White.
+    pub score: Phased,
+    /// Each side's passed pawn that is nearest to promotion, unless all are far from it.
+    leaders: ByColor<Option<Square>>,
+}
+
+pub(super) struct PawnCache(Box<[(u64, Structure); SLOTS]>);
 
 impl PawnCache {
     pub fn new() -> PawnCache {
-        PawnCache(vec![(0, Phased::default()); SLOTS].into())
+        PawnCache(Box::new([(0, Structure::default()); SLOTS]))
     }
 
-    /// The structure's score for White.
     #[inline(always)]
-    pub(super) fn score<B: Bits>(&mut self, context: &Context<'_, B>, key: u64) -> Phased {
+    pub fn structure<B: Bits>(&mut self, context: &Context<'_, B>, key: u64) -> Structure {
         let slot = &mut self.0[key as usize % SLOTS];
         if slot.0 != key {
-            *slot = (key, structure(context, Color::White) - structure(context, Color::Black));
+            *slot = (key, Structure::of(context, &mut Untraced));
         }
         slot.1
     }
 }
 
-#[inline(always)]
-fn structure<B: Bits>(context: &Context<'_, B>, color: Color) -> Phased {
-    let Context { board, tables, weights } = *context;
-    let pawns = board.of_kinds(&tables.pawn_kinds);
-    let (ours, theirs) = (pawns & board.side(color), pawns & board.side(!color));
-    // Files mean little to pawns that do not move along them.
-    let standard = ours & board.class(Class::Pawn);
-    let mut score = Phased::default();
-    for square in ours.squares() {
-        let files = &tables.geometry.files[square];
-        let ahead = files.ahead[color];
-        score += weights.passed_pawn[color][square] * i32::from((ahead & theirs).is_empty());
+impl Structure {
+    #[inline(always)]
+    pub fn of<B: Bits>(context: &Context<'_, B>, trace: &mut impl Trace) -> Structure {
+        let mut structure = Structure::default();
+        structure.add(context, Color::White, trace);
+        structure.add(context, Color::Black, trace);
+        structure
     }
-    for square in standard.squares() {
-        let files = &tables.geometry.files[square];
-        score += DOUBLED * i32::from((files.ahead[color] & !files.beside & standard).any());
-        score += ISOLATED * i32::from((files.beside & ours).is_empty());
-        score += SUPPORTED * i32::from((tables.geometry.around[square].pawn_attackers[color] & standard).any());
+
+    #[inline(always)]
+    fn add<B: Bits>(&mut self, context: &Context<'_, B>, color: Color, trace: &mut impl Trace) {
+        let Context { board, tables, weights } = *context;
+        let pawns = board.of_kinds(&tables.pawn_kinds);
+        let (ours, theirs) = (pawns & board.side(color), pawns & board.side(!color));
+        // Files mean little to pawns that do not move along them.
+        let standard = ours & board.class(Class::Pawn);
+        let (mut score, mut urgency) = (Phased::default(), 0);
+        for square in ours.squares() {
+            if (tables.geometry.files[square].ahead[color] & theirs).is_empty() {
+                let passer = &weights.passers[color][square];
+                trace.note(Term::Passed.general().nth(passer.rank.into()), color, 1);
+                score += passer.worth;
+                if passer.urgency > urgency {
+                    (self.leaders[color], urgency) = (Some(square), passer.urgency);
+                }
+            }
+        }
+        let [mut doubled, mut isolated, mut supported] = [0; 3];
+        for square in standard.squares() {
+            let files = &tables.geometry.files[square];
+            doubled += i32::from((files.ahead[color] & !files.beside & standard).any());
+            isolated += i32::from((files.beside & ours).is_empty());
+            supported += i32::from((tables.geometry.around[square].pawn_attackers[color] & standard).any());
+        }
+        let abreast = ((standard & !tables.geometry.last_file).shifted(1) & standard).count() as i32;
+        let mut weigh = |term: Term, count| trace.weigh(&weights.terms, term.general(), color, count);
+        score += weigh(Term::Doubled, doubled) + weigh(Term::Isolated, isolated);
+        score += weigh(Term::Supported, supported) + weigh(Term::Abreast, abreast);
+        self.score += score * color.sign();
     }
-    score
+
+    /// What the pieces do to the chances of one side's leading passed pawn.
+    #[inline(always)]
+    pub fn race<B: Bits>(&self, context: &Context<'_, B>, color: Color, trace: &mut impl Trace) -> Phased {
+        let Context { board, tables, weights } = *context;
+        let Some(square) = self.leaders[color] else { return Phased::default() };
+        let (urgency, files) = (i32::from(weights.passers[color][square].urgency), &tables.geometry.files[square]);
+        let blocked = (files.ahead[color] & !files.beside & board.side(!color)).any();
+        let from_king = |side| tables.geometry.distance(square, board.kings[side]).min(7) as i32 - 3;
+        let mut weigh = |term: Term, count: i32| trace.weigh(&weights.terms, term.general(), color, urgency * count);
+        let kings = weigh(Term::LeaderEscort, from_king(color)) + weigh(Term::LeaderPursuit, from_king(!color));
+        (kings + weigh(Term::LeaderBlocked, blocked.into())) / Term::LeaderBlocked.fineness()
+    }
 }

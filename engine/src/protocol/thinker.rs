@@ -7,11 +7,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Event;
-use crate::{Analysis, Game, Limits, Rules, Searcher};
+use crate::{Analysis, Game, Limits, Rules, RulesError, Searcher, Weights};
 
 pub(super) const USUAL_MEGABYTES: usize = 16;
 pub(super) const MOST_MEGABYTES: usize = 16_384;
 pub(super) const MOST_THREADS: usize = 256;
+pub(super) const USUAL_WEIGHTS: &str = "usual";
 
 struct Running {
     thread: JoinHandle<(Searcher, Analysis)>,
@@ -24,6 +25,8 @@ struct Running {
 pub(super) struct Thinker {
     pub megabytes: usize,
     pub threads: usize,
+    /// What [`Weights::load`] takes.
+    weights: String,
     events: Sender<Event>,
     /// What the searcher was made for.
     made_for: Option<(Rules, usize, usize)>,
@@ -33,19 +36,35 @@ pub(super) struct Thinker {
 
 impl Thinker {
     pub fn new(events: Sender<Event>) -> Thinker {
-        Thinker { megabytes: USUAL_MEGABYTES, threads: 1, events, made_for: None, searcher: None, running: None }
+        Thinker {
+            megabytes: USUAL_MEGABYTES,
+            threads: 1,
+            weights: USUAL_WEIGHTS.into(),
+            events,
+            made_for: None,
+            searcher: None,
+            running: None,
+        }
+    }
+
+    /// The weights are read when the game is known, since a GUI may set its options in any order.
+    pub fn choose_weights(&mut self, name: &str) {
+        self.weights = if matches!(name, "" | "<empty>") { USUAL_WEIGHTS } else { name }.into();
+        self.made_for = None;
     }
 
     /// Makes the searcher ready for a game, so that no move pays for it.
-    pub fn prepare(&mut self, rules: &Rules) {
+    pub fn prepare(&mut self, rules: &Rules) -> Result<(), RulesError> {
         let fits = |(made, megabytes, threads): &(Rules, usize, usize)| {
             Arc::ptr_eq(&made.definition, &rules.definition) && (*megabytes, *threads) == (self.megabytes, self.threads)
         };
         if !self.is_searching() && !self.made_for.as_ref().is_some_and(fits) {
-            self.searcher = None;
-            self.searcher = Some(Searcher::new(rules, self.megabytes << 20, self.threads));
+            (self.searcher, self.made_for) = (None, None);
+            let weights = Weights::load(rules, &self.weights)?;
+            self.searcher = Some(Searcher::new(rules, self.megabytes << 20, self.threads).with_weights(&weights));
             self.made_for = Some((rules.clone(), self.megabytes, self.threads));
         }
+        Ok(())
     }
 
     pub fn forget(&mut self) {
@@ -53,9 +72,9 @@ impl Thinker {
     }
 
     /// An `endless` search holds its result back until it is stopped.
-    pub fn start(&mut self, game: &Game, mut limits: Limits, endless: bool) {
-        self.prepare(game.position().rules());
-        let Some(mut searcher) = self.searcher.take() else { return };
+    pub fn start(&mut self, game: &Game, mut limits: Limits, endless: bool) -> Result<(), RulesError> {
+        self.prepare(game.position().rules())?;
+        let Some(mut searcher) = self.searcher.take() else { return Ok(()) };
         let (game, events, stop) = (game.clone(), self.events.clone(), Arc::<AtomicBool>::default());
         limits.stop = Some(Arc::clone(&stop));
         let search = move || {
@@ -72,6 +91,7 @@ impl Thinker {
         };
         self.running =
             Some(Running { started: Instant::now(), thread: thread::spawn(search), stop, endless, abandoned: false });
+        Ok(())
     }
 
     pub fn is_searching(&self) -> bool {

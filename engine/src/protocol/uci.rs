@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::catalogue::{Catalogue, chess};
 use super::clock::{Clock, USUAL_OVERHEAD, seconds};
-use super::thinker::{MOST_MEGABYTES, MOST_THREADS, Thinker, USUAL_MEGABYTES};
+use super::thinker::{MOST_MEGABYTES, MOST_THREADS, Thinker, USUAL_MEGABYTES, USUAL_WEIGHTS};
 use super::{NAME, Protocol, Urgency};
 use crate::text::quoted;
 use crate::{Analysis, Color, Game, Limits, Position, Rules};
@@ -47,6 +47,7 @@ impl Uci {
             "id author the Pawnbroker contributors".into(),
             format!("option name UCI_Variant type combo default chess var {}", self.catalogue.names().join(" var ")),
             "option name VariantPath type string default <empty>".into(),
+            format!("option name Weights type string default {USUAL_WEIGHTS}"),
             format!("option name Hash type spin default {USUAL_MEGABYTES} min 1 max {MOST_MEGABYTES}"),
             format!("option name Threads type spin default 1 min 1 max {MOST_THREADS}"),
             format!("option name MultiPV type spin default 1 min 1 max {MOST_LINES}"),
@@ -67,6 +68,7 @@ impl Uci {
             "multipv" => self.lines = number_in(value, 1, MOST_LINES)?,
             "move overhead" => self.overhead = Duration::from_millis(number_in(value, 0, MOST_OVERHEAD)? as u64),
             "variantpath" => self.catalogue.read(value).map_err(|cause| cause.to_string())?,
+            "weights" => thinker.choose_weights(value),
             "uci_variant" => {
                 self.game = None;
                 self.rules = self.catalogue.load(value).map_err(|cause| cause.to_string())?;
@@ -133,8 +135,7 @@ impl Uci {
             clock.limit(&mut limits, &self.rules, self.overhead);
         }
         let unlimited = limits.time.is_none() && limits.nodes.is_none() && limits.depth.is_none();
-        thinker.start(game, limits, endless || unlimited);
-        Ok(())
+        thinker.start(game, limits, endless || unlimited).map_err(|cause| cause.to_string())
     }
 }
 
@@ -158,7 +159,7 @@ impl Protocol for Uci {
         match command {
             "uci" => self.introduce(replies),
             "isready" => {
-                thinker.prepare(&self.rules);
+                replies.extend(thinker.prepare(&self.rules).err().map(|cause| format!("info string error: {cause}")));
                 replies.push("readyok".into());
             }
             "ucinewgame" => thinker.forget(),

@@ -8,7 +8,7 @@ use super::thinker::{MOST_MEGABYTES, MOST_THREADS, Thinker};
 use super::xboard_setup::{self, KNOWN, renumbered};
 use super::{NAME, Protocol, Urgency};
 use crate::piece::ByPiece;
-use crate::{Analysis, Color, Game, Limits, Move, Position, Rules};
+use crate::{Analysis, Color, Game, Limits, Move, Position, Rules, RulesError};
 
 /// XBoard's code for a mate, to which the moves are added.
 const MATE: i32 = 100_000;
@@ -116,9 +116,9 @@ impl Xboard {
         self.positions.last()?.parse_move(renumbered(&self.rules, text, 1).trim_end_matches('=')).ok()
     }
 
-    fn think_if_due(&self, thinker: &mut Thinker) {
+    fn think_if_due(&self, thinker: &mut Thinker) -> Result<(), RulesError> {
         let Some(game) = self.game().filter(|game| game.outcome().is_none() && game.position.has_legal_move()) else {
-            return;
+            return Ok(());
         };
         let mut limits = Limits::default();
         if self.analysing {
@@ -131,8 +131,9 @@ impl Xboard {
                 Some(time) => limits.time = Some(time.saturating_sub(USUAL_OVERHEAD).max(time / 2)),
                 None => Clock { moves_to_go, ..self.clock }.limit(&mut limits, &self.rules, USUAL_OVERHEAD),
             }
-            thinker.start(&game, Limits { depth: self.depth, ..limits }, false);
+            thinker.start(&game, Limits { depth: self.depth, ..limits }, false)?;
         }
+        Ok(())
     }
 
     /// Commands that only change a setting. None if the command is another, or its arguments are bad.
@@ -173,15 +174,16 @@ impl Protocol for Xboard {
             "protover" => replies.extend([
                 format!("feature myname=\"{NAME}\" ping=1 usermove=1 setboard=1 playother=1 analyze=1 colors=0 sigint=0 sigterm=0 memory=1 smp=1"),
                 self.variants(),
-                "feature option=\"VariantPath -file \" done=1".into(),
+                "feature option=\"VariantPath -file \" option=\"Weights -file \" done=1".into(),
             ]),
+            "option" if arguments.starts_with("Weights=") => thinker.choose_weights(&arguments["Weights=".len()..]),
             "option" => match arguments.strip_prefix("VariantPath=").map(|path| self.catalogue.read(path)) {
                 Some(Ok(())) => replies.push(self.variants()),
                 Some(Err(cause)) => replies.push(format!("tellusererror {cause}")),
                 None => replies.push(format!("Error (unknown option): {arguments}")),
             },
             "ping" => {
-                thinker.prepare(&self.rules);
+                replies.extend(thinker.prepare(&self.rules).err().map(|cause| format!("tellusererror {cause}")));
                 replies.push(format!("pong {arguments}"));
             }
             "new" => {
@@ -219,7 +221,7 @@ impl Protocol for Xboard {
             },
         }
         if (may_move || self.analysing && command != "quit") && !thinker.is_searching() {
-            self.think_if_due(thinker);
+            replies.extend(self.think_if_due(thinker).err().map(|cause| format!("tellusererror {cause}")));
         }
     }
 

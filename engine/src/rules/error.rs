@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-/// Why a game could not be loaded. The message names the file, line and column where there are any.
+/// Why a game or its weights could not be loaded. The message names the file, line and column where there are any.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct RulesError(pub(crate) String);

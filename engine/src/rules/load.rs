@@ -18,9 +18,9 @@ pub(super) const MAX_INHERITANCE: usize = 32;
 /// What is said about one game and does not hold for those derived from it.
 const NOT_INHERITED: [&str; 7] = ["name", "title", "inventor", "inherits", "remove", "published", "claims"];
 
-pub(super) fn read_file(path: &Path) -> Result<String, RulesError> {
+pub(crate) fn read_file(path: &Path) -> Result<String, RulesError> {
     let failed = |cause: std::io::Error| RulesError(format!("cannot read {}: {cause}", path.display()));
-    let too_large = || RulesError(format!("{}: a rules file is limited to 4 MB", path.display()));
+    let too_large = || RulesError(format!("{}: a rules or weights file is limited to 4 MB", path.display()));
     let file = File::open(path).map_err(failed)?;
     if file.metadata().map_err(failed)?.len() > MAX_FILE_BYTES as u64 {
         return Err(too_large());

@@ -24,6 +24,7 @@ use definition::{Definition, cased};
 pub use error::RulesError;
 use error::{Origins, at};
 use load::Source;
+pub(crate) use load::read_file;
 pub use published::{Claim, ClaimTest, Published};
 pub use spec::Hands;
 use spec::{PieceSpec, Spec};

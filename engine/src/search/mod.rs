@@ -15,10 +15,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::eval::Weights;
+use crate::eval::Compiled;
 use crate::position::State;
 use crate::width::at_width;
-use crate::{Game, Move, PieceValues, Position, Rules};
+use crate::{Game, Move, PieceValues, Position, Rules, Weights};
 use memory::Memory;
 pub use score::Score;
 use state::Search;
@@ -86,18 +86,19 @@ pub struct Analysis {
 /// ```
 pub struct Searcher {
     rules: Rules,
-    weights: Weights,
+    weights: Compiled,
     table: Table,
     /// One for each thread.
     memories: Vec<Memory>,
 }
 
 impl Searcher {
-    /// A searcher with a transposition table of that many bytes, on that many threads.
+    /// A searcher with a transposition table of that many bytes, on that many threads, and with the game's
+    /// [usual weights](Weights::usual).
     pub fn new(rules: &Rules, table_bytes: usize, threads: usize) -> Searcher {
         Searcher {
             rules: rules.clone(),
-            weights: Weights::new(rules),
+            weights: Compiled::new(&Weights::usual(rules)),
             table: Table::new(table_bytes),
             memories: (0..threads.max(1)).map(|_| Memory::new(rules)).collect(),
         }
@@ -106,6 +107,15 @@ impl Searcher {
     /// A searcher on one thread, with a table just large enough for `nodes` a move.
     pub fn for_budget(rules: &Rules, nodes: u64) -> Searcher {
         Searcher::new(rules, nodes.saturating_mul(64).clamp(1 << 14, 1 << 25) as usize, 1)
+    }
+
+    /// The same searcher with other weights, which must be for its rules.
+    #[must_use]
+    pub fn with_weights(mut self, weights: &Weights) -> Searcher {
+        self.weights = Compiled::new(weights);
+        self.memories.fill_with(|| Memory::new(&self.rules));
+        self.table.clear();
+        self
     }
 
     /// Replaces the piece values that the engine believes, and forgets what it learnt with the old ones.

@@ -4,7 +4,7 @@ use super::list::RankedMoves;
 use super::memory::History;
 use crate::bits::Bits;
 use crate::board::Board;
-use crate::eval::Weights;
+use crate::eval::Compiled;
 use crate::generate::Sink;
 use crate::moves::Action;
 use crate::square::MAX_SQUARES;
@@ -15,7 +15,7 @@ use crate::{Move, Square};
 pub(super) struct NoisyOrder<'a, B> {
     pub list: &'a mut RankedMoves,
     pub board: &'a Board<B>,
-    pub weights: &'a Weights,
+    pub weights: &'a Compiled,
 }
 
 impl<B: Bits> Sink<B> for NoisyOrder<'_, B> {
@@ -33,7 +33,7 @@ pub(super) struct QuietOrder<'a, B> {
     pub list: &'a mut RankedMoves,
     pub board: &'a Board<B>,
     pub tables: &'a Tables<B>,
-    pub weights: &'a Weights,
+    pub weights: &'a Compiled,
     pub history: &'a History,
 }
 
@@ -47,9 +47,9 @@ impl<B: Bits> QuietOrder<'_, B> {
             let appeal = weights.appeal(mover);
             return remembered + i32::from(appeal[to.index()]) - i32::from(appeal[mv.from().index()]);
         }
-        let near = weights.kinds[mover.kind()].by_distance[tables.geometry.distance(to, enemy_king) % 32];
+        let near = weights.kinds[mover.kind()].to_enemy_king[tables.geometry.distance(to, enemy_king) % 32];
         let checks = mv.action() == Action::Drop && tables.pieces[mover].any_capture[to.index()].has(enemy_king);
-        remembered + 16 * i32::from(near.pressure) + 400 * i32::from(checks)
+        remembered + 16 * near.pressure + 400 * i32::from(checks)
     }
 }
 

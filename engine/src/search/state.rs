@@ -10,7 +10,7 @@ use super::table::Table;
 use crate::Move;
 use crate::bits::Bits;
 use crate::board::{Board, Threats, Undo};
-use crate::eval::{Context, Weights};
+use crate::eval::{Compiled, Context};
 use crate::generate::Count;
 use crate::rules::spec::{Hands, Stalemate};
 use crate::tables::Tables;
@@ -26,7 +26,7 @@ const WAITING: i32 = -3000;
 
 pub(super) struct Search<'a, B> {
     pub tables: &'a Tables<B>,
-    pub weights: &'a Weights,
+    pub weights: &'a Compiled,
     pub table: &'a Table,
     pub memory: &'a mut Memory,
     pub board: Board<B>,

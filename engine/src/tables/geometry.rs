@@ -32,6 +32,7 @@ pub(crate) struct Files<B> {
 pub(crate) struct Geometry<B> {
     pub board: B,
     pub dark: B,
+    pub last_file: B,
     pub around: Box<BySquare<Surroundings<B>>>,
     pub files: Box<BySquare<Files<B>>>,
     /// Every square from which a leap could pass over this one, and the square itself.
@@ -62,6 +63,7 @@ impl<B: Bits> Geometry<B> {
         Geometry {
             board: B::collect(shape.squares()),
             dark: B::collect(shape.squares().filter(|&square| shape.is_dark(square))),
+            last_file: B::collect(shape.squares().filter(|&square| shape.file(square) + 1 == shape.files())),
             around: BySquare::build(shape, |square| Surroundings {
                 rook_lines: lines(&rays[square][..4]),
                 bishop_lines: lines(&rays[square][4..]),

@@ -8,7 +8,7 @@ use super::naive::Naive;
 use super::random_rules::random_rules;
 use crate::bits::Bits;
 use crate::cpu::Cpu;
-use crate::eval::{Accumulator, Caches, Context, Weights};
+use crate::eval::{Accumulator, Caches, Compiled, Context};
 use crate::moves::Action;
 use crate::position::State;
 use crate::rules::spec::Goal;
@@ -45,7 +45,7 @@ fn check_stages<B: Bits>(state: &State<B>, earlier: &[Move]) -> Vec<Move> {
     all
 }
 
-fn check_make<B: Bits>(state: &State<B>, weights: &Weights, moves: &[Move], cache: &mut Caches) {
+fn check_make<B: Bits>(state: &State<B>, weights: &Compiled, moves: &[Move], cache: &mut Caches) {
     let (mut board, tables) = ((*state.board).clone(), &*state.tables);
     let before = Accumulator::fresh(&Context { board: &board, tables, weights });
     for &mv in moves {
@@ -75,7 +75,7 @@ fn check_notation(position: &Position, moves: &[Move], random: &mut Random) {
 
 fn check_game(start: &Position, plies: usize, random: &mut Random) {
     let (rules, mut position) = (start.rules(), start.clone());
-    let (weights, mut cache) = (Weights::new(rules), Caches::new());
+    let (weights, mut cache) = (Compiled::new(&crate::Weights::usual(rules)), Caches::new());
     let checkmate = rules.definition.spec.goal == Goal::Checkmate;
     let mut naive = Naive::new(&rules.definition, position.to_setup());
     let mut earlier = Vec::new();

@@ -7,7 +7,9 @@ use pawnbroker_engine::{Hands, Rules};
 use serde_json::{Value, json};
 
 use super::outside::Outside;
+use super::own::{Settings, WEIGHTS};
 use crate::Error;
+use crate::folder::manifest::weights_identity;
 
 /// What one move may cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,26 +21,28 @@ pub enum Budget {
     Time(Duration),
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Engine {
+    Own(Box<Settings>),
+    Outside(PathBuf),
+}
+
 /// Our own engine or an outside UCI engine, with its budget and options.
 #[derive(Clone, Debug)]
 pub struct Contender {
-    pub(crate) program: Option<PathBuf>,
+    pub(super) engine: Engine,
     pub(crate) budget: Budget,
     pub(crate) options: Vec<(String, String)>,
     name: String,
 }
 
 impl Contender {
-    /// Our own engine. It takes the options `Threads`, `Hash` (in MB), and a piece's letter for its value in centipawns.
+    /// Our own engine. It takes the options `Threads`, `Hash` (in MB), `Weights`, and a piece's letter for its value
+    /// in centipawns.
     pub fn own(rules: &Rules, budget: Budget, options: Vec<(String, String)>) -> Result<Contender, Error> {
-        let contender = Contender {
-            program: None,
-            budget,
-            options,
-            name: concat!("Pawnbroker ", env!("CARGO_PKG_VERSION")).into(),
-        };
-        super::own::Settings::read(rules, &contender)?;
-        Ok(contender)
+        let engine = Engine::Own(Box::new(Settings::read(rules, &options)?));
+        let options = options.into_iter().filter(|option| !option.0.eq_ignore_ascii_case(WEIGHTS)).collect();
+        Ok(Contender { engine, budget, options, name: concat!("Pawnbroker ", env!("CARGO_PKG_VERSION")).into() })
     }
 
     /// An outside engine. It is started once, to check that it plays the game and has the options.
@@ -51,8 +55,9 @@ impl Contender {
         if rules.hands() == Hands::Partner {
             return Err(Error::input("an outside engine cannot play a two-board game"));
         }
-        let mut contender = Contender { program: Some(program.as_ref().into()), budget, options, name: String::new() };
-        let started = Outside::start(rules, &contender)
+        let engine = Engine::Outside(program.as_ref().into());
+        let mut contender = Contender { engine, budget, options, name: String::new() };
+        let started = Outside::start(rules, program.as_ref(), &contender)
             .map_err(|cause| Error::Input(format!("{}: {cause}", program.as_ref().display())))?;
         contender.name.clone_from(&started.name);
         Ok(contender)
@@ -63,13 +68,17 @@ impl Contender {
         &self.name
     }
 
-    /// What a run records of the engine. Where its program lies is no part of that.
+    /// What a run records of the engine. Where its files lie is no part of that.
     pub fn settings(&self) -> Value {
         let budget = match self.budget {
             Budget::Nodes(nodes) => format!("{nodes} nodes"),
             Budget::Time(time) => format!("{time:?}"),
         };
         let options: Vec<String> = self.options.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        json!({ "name": self.name, "budget": budget, "options": options })
+        let mut settings = json!({ "name": self.name, "budget": budget, "options": options });
+        if let Engine::Own(own) = &self.engine {
+            settings["weights"] = json!(weights_identity(&own.weights));
+        }
+        settings
     }
 }

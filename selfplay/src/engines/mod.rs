@@ -10,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use pawnbroker_engine::{Game, Move, Rules, Score, Termination};
 
 use crate::{Error, GameRecord};
+use contender::Engine;
 pub use contender::{Budget, Contender};
 use outside::Outside;
 pub(crate) use own::Own;
@@ -48,14 +49,14 @@ impl<'a> Seat<'a> {
 
     pub fn begin_game(&mut self, rules: &Rules, stop: &Arc<AtomicBool>) -> Result<(), Error> {
         self.pending = None;
-        match (&mut self.running, &self.contender.program) {
+        match (&mut self.running, &self.contender.engine) {
             (Some(Running::Own(own)), _) => own.searcher.forget(),
             (Some(Running::Outside(engine)), _) => self.pending = engine.begin_game(stop).err(),
-            (None, None) => {
-                self.running = Some(Running::Own(Box::new(Own::for_contender(rules, self.contender, stop)?)))
+            (None, Engine::Own(settings)) => {
+                self.running = Some(Running::Own(Box::new(Own::with_settings(settings, self.contender.budget, stop))))
             }
-            (None, Some(program)) => {
-                let engine = Outside::start(rules, self.contender)
+            (None, Engine::Outside(program)) => {
+                let engine = Outside::start(rules, program, self.contender)
                     .map_err(|cause| Error::Failed(format!("{}: {cause}", program.display())))?;
                 self.running = Some(Running::Outside(engine));
             }

@@ -1,6 +1,7 @@
 //! An outside engine, driven over UCI.
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -26,8 +27,8 @@ pub(super) struct Outside {
 }
 
 impl Outside {
-    pub fn start(rules: &Rules, contender: &Contender) -> Result<Outside, String> {
-        let mut command = Command::new(contender.program.as_deref().ok_or("it has no program")?);
+    pub fn start(rules: &Rules, program: &Path, contender: &Contender) -> Result<Outside, String> {
+        let mut command = Command::new(program);
         // In a group of its own, the engine does not get the Ctrl-C that is meant for us and so lose a game by it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -5,7 +5,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 use std::str::FromStr;
 
-use super::writer::STAGING;
+use super::staged::STAGING;
 use crate::error::{Error, unwritable};
 
 /// One of several equal shares of a run, written `I/N` with `I` from 0.

@@ -1,16 +1,23 @@
 //! `run.json`: everything that decides a run's games.
 
-use std::fs;
 use std::path::Path;
 
-use pawnbroker_engine::Rules;
+use pawnbroker_engine::{Rules, Weights};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::error::{Error, unreadable};
+use crate::Error;
+use crate::random::mix_text;
 
 pub(crate) const FILE: &str = "run.json";
+pub(crate) const WEIGHTS_FILE: &str = "weights.toml";
 const FORMAT: u64 = 1;
+const DERIVED: &str = "derived";
+
+/// What a run records of its weights, whatever file they came from.
+pub(crate) fn weights_identity(weights: &Weights) -> String {
+    if weights.is_derived() { DERIVED.into() } else { format!("tuned {:016x}", mix_text(0, &weights.to_string())) }
+}
 
 /// The description of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,16 +42,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub(crate) fn new(rules: &Rules, command: &str, seed: u64) -> Manifest {
+    pub(crate) fn new(weights: &Weights, command: &str, seed: u64) -> Manifest {
         Manifest {
             format: FORMAT,
             program_version: env!("CARGO_PKG_VERSION").into(),
-            engine_signature: crate::bench::playing_signature(rules),
+            engine_signature: crate::bench::playing_signature(weights),
             command: command.into(),
             seed,
-            settings: Map::new(),
+            settings: Map::from_iter([("weights".into(), weights_identity(weights).into())]),
             goal: Map::new(),
-            rules: rules.clone(),
+            rules: weights.rules().clone(),
         }
     }
 
@@ -53,16 +60,9 @@ impl Manifest {
         if !path.exists() {
             return Err(Error::Input(format!("{} is not a run folder: it has no {FILE}", folder.display())));
         }
-        let lines = fs::File::open(&path).and_then(pawnbroker_engine::Lines::new).map_err(unreadable(&path))?;
-        let text = lines.collect::<Result<Vec<_>, _>>().map_err(unreadable(&path))?.join("\n");
-        let json: Value = serde_json::from_str(&text).map_err(unreadable(&path))?;
-        if json["format"] != FORMAT {
-            return Err(unreadable(&path)(format!(
-                "its format is {}, and this version reads format {FORMAT}",
-                json["format"]
-            )));
-        }
-        serde_json::from_value(json).map_err(unreadable(&path))
+        let mut manifest: Manifest = crate::versioned::read(&path, FORMAT)?;
+        manifest.settings.entry("weights").or_insert(DERIVED.into());
+        Ok(manifest)
     }
 
     /// One setting, or null.

@@ -1,9 +1,13 @@
 //! A run folder, for reading.
 
+pub(crate) mod compact;
+pub(crate) mod ledger;
 pub(crate) mod lock;
 pub(crate) mod manifest;
+pub(crate) mod packet;
 pub(crate) mod reader;
 pub(crate) mod schema;
+pub(crate) mod staged;
 pub(crate) mod writer;
 
 use std::fs;
@@ -12,7 +16,7 @@ use std::path::{Path, PathBuf};
 use pawnbroker_engine::{Hands, Rules};
 
 use crate::error::{Error, unreadable, unwritable};
-use crate::{CountColumn, GameRecord, Manifest, MaterialRow};
+use crate::{CountColumn, GameRecord, Manifest, MaterialRow, ScoredRow};
 use schema::Table;
 
 /// A stored run. It can be read while it is being played.
@@ -86,12 +90,24 @@ impl Folder {
         Ok(())
     }
 
+    /// Streams every quiet position with its score.
+    pub fn read_scored(&self, visit: &mut dyn FnMut(&ScoredRow<'_>) -> Result<(), Error>) -> Result<(), Error> {
+        let mut columns = vec!["game_id", "result", "quiet", "fen", "score"];
+        columns.extend((self.rules().hands() == Hands::Partner).then_some("board"));
+        for file in self.files(Table::Positions)? {
+            for rows in reader::batches(&file, &columns)? {
+                rows?.scored(visit)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds or replaces a small file, such as a report, so that it appears whole.
     pub fn write_file(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Error> {
-        let (staging, destination) = (self.path.join(writer::STAGING), self.path.join(name));
+        let (staging, destination) = (self.path.join(staged::STAGING), self.path.join(name));
         fs::create_dir_all(&staging).map_err(unwritable(&staging))?;
         let unique = format!("{:x}.{name}", crate::run::fresh_seed());
-        writer::Staged::with_contents(&self.path, &unique, contents)?.publish(&destination)?;
+        staged::Staged::with_contents(&self.path, &unique, contents)?.publish(&destination)?;
         Ok(destination)
     }
 }

@@ -8,10 +8,13 @@ use arrow_array::cast::AsArray;
 use arrow_array::{
     Array, BooleanArray, Int8Array, Int16Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray,
 };
+use arrow_schema::SchemaRef;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use parquet::file::reader::ChunkReader;
 use pawnbroker_engine::{ByColor, Color};
 
+use super::packet::Packet;
 use super::schema::THINKING_COLUMNS;
 use crate::GameRecord;
 use crate::error::{Error, unreadable};
@@ -27,7 +30,22 @@ pub(crate) fn batches<'a>(
     path: &'a Path,
     columns: &[&str],
 ) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a>, Error> {
-    let file = File::open(path).map_err(unreadable(path))?;
+    batches_of(File::open(path).map_err(unreadable(path))?, path, columns)
+}
+
+pub(crate) fn games_in(packet: &Packet) -> Result<Vec<GameRecord>, Error> {
+    let ([_, file], mut games) = (&packet.tables, Vec::new());
+    for rows in batches_of(file.clone(), Path::new("a worker's reply"), &[])? {
+        games.extend(rows?.games()?);
+    }
+    Ok(games)
+}
+
+fn batches_of<'a, F: ChunkReader + 'static>(
+    file: F,
+    path: &'a Path,
+    columns: &[&str],
+) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a, F>, Error> {
     let mut builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(unreadable(path))?;
     let index = |name: &&str| builder.schema().index_of(name).map_err(|_| foreign(path, name));
     let indices = columns.iter().map(index).collect::<Result<Vec<_>, _>>()?;
@@ -49,6 +67,12 @@ fn foreign(path: &Path, column: &str) -> Error {
 impl Rows<'_> {
     pub fn len(&self) -> usize {
         self.batch.num_rows()
+    }
+
+    /// All the columns, which must be just those of `schema`.
+    pub fn into_batch(self, schema: &SchemaRef) -> Result<RecordBatch, Error> {
+        let same = self.batch.schema().fields() == schema.fields();
+        same.then_some(self.batch).ok_or_else(|| unreadable(self.path)("its columns are not those of this run"))
     }
 
     /// A column without nulls.
@@ -97,21 +121,50 @@ impl Rows<'_> {
         (0..self.len()).map(game).collect()
     }
 
-    pub fn material(&self, count_names: &[String], visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
+    /// The place, game and result, for White on its own board, of each quiet position.
+    fn quiet(&self) -> Result<impl Iterator<Item = (usize, u64, i8)>, Error> {
         let (ids, results, quiet) =
             (self.column::<Int64Array>("game_id")?, self.results()?, self.column::<BooleanArray>("quiet")?);
-        let columns = count_names.iter().map(|name| self.column::<Int16Array>(name)).collect::<Result<Vec<_>, _>>()?;
         let boards = self.column::<StringArray>("board").ok();
-        let mut counts = vec![0; columns.len()];
-        for row in (0..self.len()).filter(|&row| quiet.value(row)) {
-            counts.iter_mut().zip(&columns).for_each(|(count, column)| *count = column.value(row));
+        Ok((0..self.len()).filter(|&row| quiet.value(row)).map(move |row| {
             // White on board B belongs to the other team.
-            let result =
-                if boards.is_some_and(|boards| boards.value(row) == "B") { -results[row] } else { results[row] };
-            visit(&MaterialRow { game_id: ids.value(row) as u64, result, counts: &counts });
+            let sign = if boards.is_some_and(|boards| boards.value(row) == "B") { -1 } else { 1 };
+            (row, ids.value(row) as u64, sign * results[row])
+        }))
+    }
+
+    pub fn material(&self, count_names: &[String], visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
+        let columns = count_names.iter().map(|name| self.column::<Int16Array>(name)).collect::<Result<Vec<_>, _>>()?;
+        let mut counts = vec![0; columns.len()];
+        for (row, game_id, result) in self.quiet()? {
+            counts.iter_mut().zip(&columns).for_each(|(count, column)| *count = column.value(row));
+            visit(&MaterialRow { game_id, result, counts: &counts });
         }
         Ok(())
     }
+
+    pub fn scored(&self, visit: &mut dyn FnMut(&ScoredRow<'_>) -> Result<(), Error>) -> Result<(), Error> {
+        let scores = self.batch.column_by_name("score").and_then(|column| column.as_any().downcast_ref());
+        let scores: &Int32Array = scores.ok_or_else(|| foreign(self.path, "score"))?;
+        let fens = self.column::<StringArray>("fen")?;
+        self.quiet()?.try_for_each(|(row, game_id, result)| {
+            visit(&ScoredRow { game_id, result, fen: fens.value(row), score: scores.value(row) })
+                .map_err(|cause| unreadable(self.path)(format!("game {game_id}: {cause}")))
+        })
+    }
+}
+
+/// One quiet position, as its search judged it and as its game ended.
+#[non_exhaustive]
+pub struct ScoredRow<'a> {
+    /// The game that it comes from.
+    pub game_id: u64,
+    /// +1, 0 or -1, for White on this board.
+    pub result: i8,
+    /// The position.
+    pub fen: &'a str,
+    /// The search's score in centipawns, for White.
+    pub score: i32,
 }
 
 /// The material of one quiet position.

@@ -20,6 +20,9 @@ pub(crate) enum Table {
 }
 
 impl Table {
+    /// In the order of publishing, so that no game is seen without its positions.
+    pub const BOTH: [Table; 2] = [Table::Positions, Table::Games];
+
     pub fn name(self) -> &'static str {
         match self {
             Table::Games => "games",

@@ -1,89 +1,51 @@
-//! Writes Parquet files that appear whole or not at all.
+//! Gathers packets into the files of a run folder.
 
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::fs::File;
+use std::path::Path;
 
-use parquet::arrow::ArrowWriter;
-use parquet::basic::{Compression, Encoding, ZstdLevel};
-use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use bytes::Bytes;
+use parquet::column::writer::ColumnCloseResult;
+use parquet::errors::ParquetError;
+use parquet::file::metadata::ParquetMetaDataReader;
+use parquet::file::writer::SerializedFileWriter;
 use pawnbroker_engine::Rules;
 
+use super::ledger;
+use super::packet::{Packet, encoder};
 use super::schema::Table;
+use super::staged::Staged;
 use crate::error::{Error, unwritable};
-use crate::record::PlayedGame;
-
-/// Unfinished files live here, where no reader's `*.parquet` finds them.
-pub(crate) const STAGING: &str = "tmp";
-
-/// A kill loses at most this much finished work.
-const PUBLISH_EVERY: Duration = Duration::from_secs(20);
-const ROWS_PER_BATCH: usize = 8192;
-const ROWS_PER_GROUP: usize = 1 << 16;
-const GAMES_PER_GROUP: usize = 1 << 8;
-
-/// A file that is removed unless it is published.
-pub(crate) struct Staged {
-    path: PathBuf,
-}
-
-impl Staged {
-    /// `name` must be unique among the processes that share the folder.
-    pub fn create(folder: &Path, name: &str) -> Result<(Staged, File), Error> {
-        let path = folder.join(STAGING).join(name);
-        let file = File::create(&path).map_err(unwritable(&path))?;
-        Ok((Staged { path }, file))
-    }
-
-    pub fn with_contents(folder: &Path, name: &str, contents: &[u8]) -> Result<Staged, Error> {
-        let (staged, mut file) = Staged::create(folder, name)?;
-        file.write_all(contents).and_then(|()| file.sync_all()).map_err(unwritable(&staged.path))?;
-        Ok(staged)
-    }
-
-    /// The file must have been synced.
-    pub fn publish(self, destination: &Path) -> Result<(), Error> {
-        fs::rename(&self.path, destination).map_err(unwritable(destination))?;
-        // The rename itself must reach the disk before anything that depends on it.
-        #[cfg(unix)]
-        if let Some(folder) = destination.parent() {
-            File::open(folder).and_then(|folder| folder.sync_all()).map_err(unwritable(folder))?;
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        // After publishing there is nothing left to remove.
-        let _ = fs::remove_file(&self.path);
-    }
-}
 
 struct TableWriter {
-    table: Table,
     staged: Staged,
-    parquet: ArrowWriter<File>,
+    parquet: SerializedFileWriter<File>,
 }
 
 impl TableWriter {
     fn create(folder: &Path, rules: &Rules, table: Table, owner: &str) -> Result<TableWriter, Error> {
         let (staged, file) = Staged::create(folder, &format!("{owner}.{}", table.name()))?;
-        let mut properties = WriterProperties::builder()
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_max_row_group_row_count(Some(if table == Table::Games { GAMES_PER_GROUP } else { ROWS_PER_GROUP }));
-        // These seldom repeat, so a dictionary would only cost time.
-        for name in ["fen", "key", "start_fen"] {
-            properties = properties
-                .set_column_dictionary_enabled(name.into(), false)
-                .set_column_encoding(name.into(), Encoding::PLAIN)
-                .set_column_statistics_enabled(name.into(), EnabledStatistics::None);
+        let parquet = encoder(rules, table, file).and_then(|encoder| encoder.into_serialized_writer());
+        Ok(TableWriter { parquet: parquet.map_err(unwritable(&staged.path))?.0, staged })
+    }
+
+    /// Copies another file's row groups as they are.
+    fn append(&mut self, file: &Bytes) -> Result<(), ParquetError> {
+        for group in ParquetMetaDataReader::new().parse_and_finish(file)?.row_groups() {
+            let mut copy = self.parquet.next_row_group()?;
+            for column in group.columns() {
+                let chunk = ColumnCloseResult {
+                    bytes_written: column.compressed_size() as u64,
+                    rows_written: group.num_rows() as u64,
+                    metadata: column.clone(),
+                    bloom_filter: None,
+                    column_index: None,
+                    offset_index: None,
+                };
+                copy.append_column(file, chunk)?;
+            }
+            copy.close()?;
         }
-        let schema = table.batch(rules, &[]).schema();
-        let parquet = ArrowWriter::try_new(file, schema, Some(properties.build())).map_err(unwritable(&staged.path))?;
-        Ok(TableWriter { table, staged, parquet })
+        Ok(())
     }
 
     fn finish(mut self) -> Result<Staged, Error> {
@@ -95,9 +57,8 @@ impl TableWriter {
 
 /// The files for one stretch of games: one in each table, with the same name.
 struct Part {
-    /// Positions come first, and are published first, so that no game is seen without them.
     tables: [TableWriter; 2],
-    first_game: Option<u64>,
+    games: Vec<u64>,
 }
 
 pub(crate) fn part_name(first_game: Option<u64>) -> String {
@@ -106,72 +67,48 @@ pub(crate) fn part_name(first_game: Option<u64>) -> String {
 
 /// The lowest game number in a part, from its file name.
 pub(crate) fn first_game(path: &Path) -> Option<u64> {
-    path.file_stem()?.to_str()?.strip_prefix("part-")?.parse().ok()
+    path.file_name()?.to_str()?.strip_prefix("part-")?.strip_suffix(".parquet")?.parse().ok()
 }
 
 pub(crate) struct Writer<'a> {
     folder: &'a Path,
     rules: &'a Rules,
     owner: &'a str,
-    pending: Vec<PlayedGame>,
-    pending_rows: usize,
     part: Option<Part>,
-    last_published: Instant,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(folder: &'a Path, rules: &'a Rules, owner: &'a str) -> Writer<'a> {
-        Writer {
-            folder,
-            rules,
-            owner,
-            pending: Vec::new(),
-            pending_rows: 0,
-            part: None,
-            last_published: Instant::now(),
-        }
+        Writer { folder, rules, owner, part: None }
     }
 
-    /// Takes games that must appear together.
-    pub fn add(&mut self, games: Vec<PlayedGame>) -> Result<(), Error> {
-        self.pending_rows += games.iter().map(|game| game.positions.len() + 1).sum::<usize>();
-        self.pending.extend(games);
-        if self.pending_rows >= ROWS_PER_BATCH { self.encode() } else { Ok(()) }
-    }
-
-    fn encode(&mut self) -> Result<(), Error> {
+    /// After an error, everything added since the last publication is dropped.
+    pub fn add(&mut self, packet: &Packet) -> Result<(), Error> {
         let create = |table| TableWriter::create(self.folder, self.rules, table, self.owner);
-        let part = match &mut self.part {
+        let mut part = match self.part.take() {
             Some(part) => part,
-            none => none.insert(Part { tables: [create(Table::Positions)?, create(Table::Games)?], first_game: None }),
+            None => Part { tables: [create(Table::BOTH[0])?, create(Table::BOTH[1])?], games: Vec::new() },
         };
-        for writer in &mut part.tables {
-            writer
-                .parquet
-                .write(&writer.table.batch(self.rules, &self.pending))
-                .map_err(unwritable(&writer.staged.path))?;
+        for (writer, file) in part.tables.iter_mut().zip(&packet.tables) {
+            writer.append(file).map_err(unwritable(&writer.staged.path))?;
         }
-        part.first_game = self.pending.drain(..).map(|game| game.record.game_id).chain(part.first_game).min();
-        self.pending_rows = 0;
+        part.games.extend(&packet.games);
+        self.part = Some(part);
         Ok(())
     }
 
-    pub fn is_due(&self) -> bool {
-        self.last_published.elapsed() >= PUBLISH_EVERY
+    pub fn has_games(&self) -> bool {
+        self.part.is_some()
     }
 
-    /// Makes every game added so far visible.
-    pub fn publish(&mut self) -> Result<(), Error> {
-        self.last_published = Instant::now();
-        if self.pending.is_empty() && self.part.is_none() { Ok(()) } else { self.publish_even_if_empty() }
-    }
-
-    pub fn publish_even_if_empty(&mut self) -> Result<(), Error> {
-        self.encode()?;
-        let Some(Part { tables: [positions, games], first_game }) = self.part.take() else { return Ok(()) };
-        for (table, staged) in [(positions.table, positions.finish()?), (games.table, games.finish()?)] {
+    /// Makes every game added so far visible, and tells `stored` their numbers.
+    pub fn publish(&mut self, stored: &mut dyn FnMut(u64)) -> Result<(), Error> {
+        let Some(Part { tables: [first, second], games }) = self.part.take() else { return Ok(()) };
+        let first_game = games.iter().copied().min();
+        for (table, staged) in Table::BOTH.into_iter().zip([first.finish()?, second.finish()?]) {
             staged.publish(&self.folder.join(table.name()).join(part_name(first_game)))?;
         }
-        Ok(())
+        games.into_iter().for_each(stored);
+        ledger::record(self.folder, self.owner, first_game)
     }
 }

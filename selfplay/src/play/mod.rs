@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use pawnbroker_engine::{Bughouse, Color, Game, Hands, Outcome, PieceValues, Position, Rules, Termination};
+use pawnbroker_engine::{Bughouse, Color, Game, Hands, Outcome, Position, Rules, Termination, Weights};
 
 use crate::engines::{Choice, Own, Seat};
 use crate::random::{Purpose, Random, stream};
@@ -18,6 +18,8 @@ use crate::{Batch, Budget, CountColumn, Error, Start};
 pub fn move_cap(rules: &Rules) -> usize {
     5 * rules.shape().squares().count()
 }
+
+const AGREEING_PLIES: usize = 6;
 
 const CAPPED: Outcome = Outcome { winner: None, termination: Termination::MoveCap };
 
@@ -51,9 +53,9 @@ pub(crate) struct Player<'a, 'b> {
 }
 
 impl<'a, 'b> Player<'a, 'b> {
-    pub fn new(rules: &'a Rules, seed: u64, batch: &'a Batch<'b>, stop: &'a Arc<AtomicBool>) -> Self {
-        let values = batch.beliefs.clone().unwrap_or_else(|| PieceValues::derived(rules));
-        let own = Own::with_budget(rules, batch.nodes, &values, stop);
+    pub fn new(weights: &'a Weights, seed: u64, batch: &'a Batch<'b>, stop: &'a Arc<AtomicBool>) -> Self {
+        let (rules, values) = (weights.rules(), batch.beliefs.clone().unwrap_or_else(|| weights.values()));
+        let own = Own::with_budget(weights, batch.nodes, &values, stop);
         let seats: Vec<Seat> = batch.contenders.iter().map(Seat::new).collect();
         let kinds = || rules.kinds().filter(|&kind| kind != rules.king() && seats.is_empty());
         let mut beliefs: Vec<String> =
@@ -104,7 +106,7 @@ impl<'a, 'b> Player<'a, 'b> {
 
     fn play_game(&mut self, mut game: Game, random: &mut Random) -> Result<Outcome, Error> {
         for ply in 0..move_cap(self.rules) {
-            if let Some(outcome) = game.outcome() {
+            if let Some(outcome) = game.outcome().or_else(|| self.adjudicate()) {
                 return Ok(outcome);
             }
             let mover = game.position().turn();
@@ -116,6 +118,13 @@ impl<'a, 'b> Player<'a, 'b> {
             game.play(choice.mv);
         }
         Ok(game.outcome().unwrap_or(CAPPED))
+    }
+
+    fn adjudicate(&self) -> Option<Outcome> {
+        let (lead, latest) = (self.batch.winning_lead?, self.played.positions.last_chunk::<AGREEING_PLIES>()?);
+        let leads =
+            |color: &Color| latest.iter().all(|row| row.score.is_some_and(|score| score * color.sign() >= lead));
+        Some(Outcome { winner: Some(Color::BOTH.into_iter().find(leads)?), termination: Termination::Adjudicated })
     }
 
     /// The move of a player of `team`, in a position that is `ply` plies into its game, if there is any.

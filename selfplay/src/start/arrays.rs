@@ -40,13 +40,18 @@ impl Arrays {
     /// Arrays made from `setting` as it stands, or else from the game's start with its pieces shuffled.
     pub fn new(rules: &Rules, setting: Option<Position>, phase: Phase) -> Arrays {
         let (shuffled, base) = (setting.is_none(), setting.unwrap_or_else(|| rules.start()));
-        let judge = Searcher::for_budget(rules, 1);
+        let judge = screen::neutral_judge(rules);
         Arrays { screened: screen::is_calm(&base, &judge), base, shuffled, phase, judge }
     }
 
     /// The position that the arrays are made from.
     pub fn base(&self) -> &Position {
         &self.base
+    }
+
+    /// The FEN of the setting, if any, and the phase: all that it takes to make these arrays again.
+    pub(crate) fn description(&self) -> (Option<String>, Phase) {
+        ((!self.shuffled).then(|| self.base.fen()), self.phase)
     }
 
     /// Whether arrays with this imbalance are found easily enough for an experiment to rely on.

@@ -1,9 +1,14 @@
 //! Tells calm positions from those where material hangs.
 
-use pawnbroker_engine::{Color, Move, Position, Searcher};
+use pawnbroker_engine::{Color, Move, Position, Rules, Searcher, Weights};
 use rand::seq::SliceRandom;
 
 use crate::random::Random;
+
+/// Judges exchanges by the derived values, so that what it lets through does not depend on any tuning.
+pub(crate) fn neutral_judge(rules: &Rules) -> Searcher {
+    Searcher::for_budget(rules, 1).with_weights(&Weights::derived(rules))
+}
 
 /// Whether the side to move is in check or wins material by a capture or promotion.
 fn is_sharp(position: &Position, judge: &Searcher) -> bool {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use pawnbroker_analysis::{self as analysis, Evidence, Experiment};
 use pawnbroker_engine::Rules;
-use pawnbroker_selfplay::{Folder, Imbalance};
+use pawnbroker_selfplay::{Control, Folder, Imbalance};
 use serde_json::{Value, json};
 
 use crate::folders::in_folder;
@@ -45,7 +45,7 @@ fn with_folder(values: &analysis::Values, folder: &Path) -> Value {
 }
 
 impl Values {
-    pub fn run(self, output: &mut Output, threads: Option<usize>) -> Result<()> {
+    pub fn run(self, output: &mut Output, control: &mut Control) -> Result<()> {
         let rules = self.game.as_deref().map(|game| self.variation.load(game)).transpose()?;
         let Some(rules) = rules.as_ref().filter(|_| self.from.is_empty()) else {
             return self.refit(rules.as_ref(), output);
@@ -63,9 +63,9 @@ impl Values {
         }
         in_folder(self.measuring.out.as_deref(), rules, |folder| {
             if !self.sweep.is_empty() {
-                return self.sweep(experiment, folder, output, threads);
+                return self.sweep(experiment, folder, output, control);
             }
-            let values = analysis::Values::new(&self.measuring.run(&experiment, folder, folder, threads)?, None)?;
+            let values = analysis::Values::new(&self.measuring.run(&experiment, folder, folder, control)?, None)?;
             output.result(&with_folder(&values, folder), || tables::values(rules, &values, &self.targets))
         })
     }
@@ -85,14 +85,14 @@ impl Values {
         mut experiment: Experiment,
         parent: &Path,
         output: &mut Output,
-        threads: Option<usize>,
+        control: &mut Control,
     ) -> Result<()> {
         let (mut runs, mut documents, seed) = (Vec::new(), Vec::new(), experiment.seed);
         for &nodes in &self.sweep {
             // Budgets get different starts, so that their errors are independent.
             (experiment.nodes, experiment.seed) = (nodes, seed.map(|seed| seed.wrapping_add(nodes)));
             let folder = parent.join(format!("nodes-{nodes}"));
-            let values = analysis::Values::new(&self.measuring.run(&experiment, &folder, parent, threads)?, None)?;
+            let values = analysis::Values::new(&self.measuring.run(&experiment, &folder, parent, control)?, None)?;
             documents.push(with_folder(&values, &folder));
             runs.push(values);
         }

@@ -1,0 +1,208 @@
+//! The weights of the evaluation, compiled to tables for the search.
+
+use super::accumulator::AroundKing;
+use super::phased::Phased;
+use super::terms::{Slot, Term, Terms};
+use super::{PieceValues, Weights, derived};
+use crate::piece::ByKind;
+use crate::rules::spec::Hands;
+use crate::square::BySquare;
+use crate::{ByColor, Kind, Piece, Rules, Shape, Square};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct KindWeights {
+    /// The piece's share of the game phase. It follows the rules, not the values believed.
+    pub phase: i32,
+    /// By distance: what the piece adds to the sums around the enemy king, and around its own.
+    pub to_enemy_king: [AroundKing; 32],
+    pub to_own_king: [AroundKing; 32],
+    pub pressure_in_hand: i32,
+    /// Whether it cannot mate with the king's help alone.
+    pub minor: bool,
+}
+
+/// What a passed pawn counts for on one square.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Passer {
+    pub worth: Phased,
+    pub rank: u8,
+    /// From 0 to 8, rising steeply toward promotion.
+    pub urgency: u8,
+}
+
+pub(crate) const KING_VALUE: i32 = 30_000;
+
+pub(crate) struct Compiled {
+    pub terms: Terms,
+    /// Whether the terms that need every piece's attacks could count for anything.
+    pub judges_threats: bool,
+    pub on_board: ByKind<i32>,
+    pub in_hand: ByKind<i32>,
+    /// What changes sides when the piece is captured.
+    pub exchange: ByKind<i32>,
+    pub kinds: Box<ByKind<KindWeights>>,
+    placement: Vec<Phased>,
+    /// Placement again, as one number on the scale of move ordering.
+    appeal: Vec<i16>,
+    frame: usize,
+    pub passers: ByColor<Box<BySquare<Passer>>>,
+    /// Shelter that the edge of the board gives a king.
+    pub edge_shelter: Box<BySquare<i16>>,
+    /// How far a square is from the centre, in half squares along files and ranks.
+    pub eccentricity: Box<BySquare<i16>>,
+    /// The squares that a rook, a bishop and a knight are expected to reach.
+    pub usual_reach: [i32; 3],
+    pub full_phase: i32,
+    pub bishop: Option<Kind>,
+    pub has_hands: bool,
+    pub best_promotion: ByColor<Option<Kind>>,
+}
+
+/// The weights that count once for a piece on a square.
+pub(super) fn placement_slots(shape: &Shape, piece: Piece, square: Square) -> [Slot; 3] {
+    let (kind, file) = (piece.kind(), shape.file(square));
+    [
+        Term::Bonus.of(kind),
+        Term::Rank.of(kind).nth(shape.relative_rank(piece.color(), square)),
+        Term::File.of(kind).nth(file.min(shape.files() - 1 - file)),
+    ]
+}
+
+/// The terms that a piece's distance from one king enters.
+pub(super) struct Proximity {
+    near: Term,
+    farthest_near: usize,
+    pub linear: Term,
+}
+
+impl Proximity {
+    pub const ENEMY: Proximity =
+        Proximity { near: Term::NearEnemyKing, farthest_near: 4, linear: Term::EnemyKingDistance };
+    pub const OWN: Proximity = Proximity { near: Term::NearOwnKing, farthest_near: 3, linear: Term::OwnKingDistance };
+
+    /// The weight that counts once at this distance, if any, and how often the linear one counts.
+    pub fn at(&self, shape: &Shape, kind: Kind, distance: usize) -> (Option<Slot>, i32) {
+        let near = (1..=self.farthest_near).contains(&distance).then(|| self.near.of(kind).nth(distance - 1));
+        (near, distance as i32 - (shape.files() + shape.ranks()) as i32 / 3)
+    }
+
+    fn worth(&self, weights: &Weights, kind: Kind, distance: usize) -> Phased {
+        let (near, count) = self.at(weights.rules.shape(), kind, distance);
+        let linear = weights.terms[self.linear.of(kind)] * count / self.linear.fineness();
+        linear + near.map(|slot| weights.terms[slot]).unwrap_or_default()
+    }
+}
+
+impl Compiled {
+    pub fn new(weights: &Weights) -> Compiled {
+        let Weights { rules, terms } = weights;
+        let (definition, shape, start) = (&rules.definition, rules.shape(), rules.start());
+        let (first_guesses, mut kinds) = (PieceValues::derived(rules), Box::<ByKind<KindWeights>>::default());
+        for kind in rules.kinds().filter(|&kind| kind != rules.king()) {
+            kinds[kind] = kind_weights(weights, kind, first_guesses.get(kind));
+        }
+        let mut placement = Vec::new();
+        for piece in definition.all_pieces() {
+            let mut table = derived::placement(definition, piece);
+            for square in shape.squares() {
+                placement_slots(shape, piece, square).into_iter().for_each(|slot| table[square.index()] += terms[slot]);
+            }
+            placement.extend(table);
+        }
+        let passer = |color, square| {
+            let (rank, closeness) =
+                (shape.relative_rank(color, square), derived::promotion_closeness(definition, color, square));
+            Passer {
+                worth: derived::passed_pawn(definition, color, square) + terms[Term::Passed.general().nth(rank)],
+                rank: rank as u8,
+                urgency: (8.0 * closeness * closeness).round() as u8,
+            }
+        };
+        let phase = |piece: Piece| (start.count(piece) + start.in_hand(piece)) as i32 * kinds[piece.kind()].phase;
+        let span = (shape.files() + shape.ranks()) as i32;
+        let mut compiled = Compiled {
+            terms: terms.clone(),
+            judges_threats: !weights.is_derived(),
+            on_board: ByKind::default(),
+            in_hand: ByKind::default(),
+            exchange: ByKind::default(),
+            appeal: placement
+                .iter()
+                .map(|worth| (8 * (worth.middle + worth.end)).clamp(-16_000, 16_000) as i16)
+                .collect(),
+            placement,
+            frame: shape.frame(),
+            passers: ByColor::from_fn(|color| BySquare::build(shape, |square| passer(color, square))),
+            edge_shelter: BySquare::build(shape, |square| {
+                let neighbours = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy)));
+                2 * neighbours.filter(|&offset| shape.step(square, offset).is_none()).count() as i16
+            }),
+            eccentricity: BySquare::build(shape, |square| {
+                let off_centre = |place: usize, length: usize| (2 * place + 1).abs_diff(length);
+                (off_centre(shape.file(square), shape.files()) + off_centre(shape.rank(square), shape.ranks())) as i16
+            }),
+            usual_reach: [span * 3 / 8, span * 5 / 16, 5],
+            full_phase: definition.all_pieces().map(phase).sum::<i32>().max(1),
+            kinds,
+            bishop: rules.bishop(),
+            has_hands: matches!(rules.hands(), Hands::Captor | Hands::Partner),
+            best_promotion: ByColor::default(),
+        };
+        compiled.believe(rules, &weights.values());
+        compiled
+    }
+
+    pub fn believe(&mut self, rules: &Rules, values: &PieceValues) {
+        for kind in rules.kinds().filter(|&kind| kind != rules.king()) {
+            let (on_board, in_hand) = (values.get(kind), values.in_hand(kind));
+            // In bughouse the gain of the captor's partner is off this board, so it is part of the piece.
+            let handed_over = if rules.hands() == Hands::Partner { in_hand } else { 0 };
+            self.on_board[kind] = on_board + handed_over;
+            self.in_hand[kind] = in_hand + handed_over;
+            self.exchange[kind] = on_board + if self.has_hands { in_hand } else { 0 };
+        }
+        self.exchange[rules.king()] = KING_VALUE;
+        let choices = &rules.definition.promotions;
+        self.best_promotion =
+            ByColor::from_fn(|color| choices[color].iter().copied().max_by_key(|&kind| values.get(kind)));
+    }
+
+    /// By square: how much a piece would like to be there.
+    #[inline(always)]
+    pub fn appeal(&self, piece: Piece) -> &[i16] {
+        &self.appeal[piece.index() * self.frame..][..self.frame]
+    }
+
+    /// The worth of a square to a piece, for its own side.
+    #[inline(always)]
+    pub fn placement(&self, piece: Piece, square: Square) -> Phased {
+        self.placement[piece.index() * self.frame + square.index()]
+    }
+}
+
+/// `first_guess` is the kind's derived value.
+fn kind_weights(weights: &Weights, kind: Kind, first_guess: i32) -> KindWeights {
+    let definition = weights.rules.definition.of(kind);
+    let force = if definition.pawn { 2 } else { 2 + first_guess.min(1000) / 110 };
+    let damping = if definition.pawn || derived::is_slow(&weights.rules, kind) { 2 } else { 3 };
+    KindWeights {
+        phase: if definition.pawn { 0 } else { first_guess },
+        to_enemy_king: std::array::from_fn(|distance| AroundKing {
+            pressure: force * [0, 8, 7, 4, 2, 1].get(distance).unwrap_or(&0) / damping,
+            shelter: 0,
+            worth: Proximity::ENEMY.worth(weights, kind, distance) * -1,
+        }),
+        to_own_king: std::array::from_fn(|distance| AroundKing {
+            pressure: 0,
+            shelter: match (distance, definition.pawn) {
+                (1, true) => 4,
+                (1, false) | (2, true) => 2,
+                (2, false) => 1,
+                _ => 0,
+            },
+            worth: Proximity::OWN.worth(weights, kind, distance),
+        }),
+        pressure_in_hand: 2 * force,
+        minor: definition.is_bishop() || definition.is_knight(),
+    }
+}

@@ -1,0 +1,91 @@
+//! First guesses at the evaluation's weights, from a game's rules alone.
+
+use super::phased::Phased;
+use super::terms::{Term, Terms};
+use super::{PieceValues, mobility};
+use crate::rules::definition::Definition;
+use crate::{Color, Kind, Piece, Rules, Shape, Square};
+
+pub(super) fn terms(rules: &Rules) -> Terms {
+    let (mut terms, values) = (Terms::default(), PieceValues::derived(rules));
+    let span = (rules.shape().files() + rules.shape().ranks()) as i32;
+    let alike = |weight| Phased::new(weight, weight);
+    for kind in rules.kinds().filter(|&kind| kind != rules.king()) {
+        terms[Term::Value.of(kind)].middle = values.get(kind);
+        terms[Term::InHand.of(kind)].middle = values.in_hand(kind);
+        // Distance from the enemy king is a fault, which gives slow pieces somewhere to go.
+        let urge = if is_slow(rules, kind) { 3 } else { i32::from(!rules.is_pawn(kind)) };
+        terms[Term::EnemyKingDistance.of(kind)] = alike(-16 * urge);
+        for (line, base) in [4, 5].into_iter().enumerate().filter(|&(line, _)| slides(rules, kind, line == 1)) {
+            // One more square matters less to a piece that has many.
+            terms[Term::Mobility.of(kind).nth(line)] = alike(base * 16 * 16 * 450 / (span * values.get(kind).max(450)));
+        }
+    }
+    for (term, middle, end) in [
+        (Term::BishopPair, 30, 50),
+        (Term::Doubled, -10, -20),
+        (Term::Isolated, -10, -10),
+        (Term::Supported, 6, 4),
+        (Term::KingDanger, 64, 8),
+    ] {
+        terms[term.general()] = Phased::new(middle, end);
+    }
+    terms
+}
+
+/// Whether the kind captures far along diagonals, or else along ranks and files.
+fn slides(rules: &Rules, kind: Kind, diagonal: bool) -> bool {
+    let along = |&(dx, dy): &(i32, i32)| dx.abs() <= 1 && dy.abs() <= 1 && (dx * dy != 0) == diagonal;
+    rules.definition.of(kind).movements.iter().any(|m| m.range > 3 && m.captures && m.offsets.iter().all(along))
+}
+
+pub(super) fn is_slow(rules: &Rules, kind: Kind) -> bool {
+    !rules.is_pawn(kind) && !slides(rules, kind, false) && !slides(rules, kind, true)
+}
+
+pub(super) fn passed_pawn(definition: &Definition, color: Color, square: Square) -> Phased {
+    let closeness = promotion_closeness(definition, color, square);
+    Phased::rounded(5.0 + 70.0 * closeness * closeness, 15.0 + 150.0 * closeness * closeness)
+}
+
+/// 1 on the rank before the one where a pawn must promote, falling to 0 seven ranks before it.
+pub(super) fn promotion_closeness(definition: &Definition, color: Color, square: Square) -> f64 {
+    let rank = |square| definition.shape.relative_rank(color, square) as f64;
+    let goal = definition.promotion_zone[color].iter().map(|&square| rank(square)).reduce(f64::min);
+    goal.map_or(0.0, |goal| (1.0 - (goal - rank(square) - 1.0) / 6.0).clamp(0.0, 1.0))
+}
+
+/// 1 in the middle of a line of squares, 0 at its ends.
+fn centrality(place: usize, length: usize) -> f64 {
+    1.0 - (2 * place + 1).abs_diff(length) as f64 / (length.max(2) - 1) as f64
+}
+
+/// By square: what it is worth to a piece, before tuning.
+pub(super) fn placement(definition: &Definition, piece: Piece) -> Vec<Phased> {
+    let (shape, kind, color): (&Shape, _, _) = (&definition.shape, definition.of(piece.kind()), piece.color());
+    let reach: Vec<f64> = shape.squares().map(|from| mobility::expected(shape, &kind.movements, color, from)).collect();
+    let usual = reach.iter().sum::<f64>() / reach.len() as f64;
+    let mut table = vec![Phased::default(); shape.frame()];
+    for (square, reach) in shape.squares().zip(reach) {
+        let rank = shape.relative_rank(color, square);
+        let (across, along) = (centrality(shape.file(square), shape.files()), centrality(rank, shape.ranks()));
+        let advance = rank as f64 / (shape.ranks().max(2) - 1) as f64;
+        table[square.index()] = if piece.kind() == definition.king {
+            let exposure = 220.0 * (advance - 0.08).clamp(0.0, 0.6) + 40.0 * (across - 0.3).max(0.0);
+            Phased::rounded(-exposure, 45.0 * (across + along))
+        } else if kind.pawn {
+            let (closeness, progress) = (promotion_closeness(definition, color, square), advance - 0.2);
+            let near_goal = closeness * closeness * closeness;
+            Phased::rounded(
+                75.0 * across * progress.min(0.25) + 40.0 * near_goal,
+                15.0 + 50.0 * progress + 50.0 * near_goal,
+            )
+        } else {
+            // Heavy pieces are easily chased from the centre while the board is full.
+            let lightness = (6.0 / usual.max(6.0)) * (6.0 / usual.max(6.0));
+            let (activity, central) = (reach - usual, across + along - 0.9);
+            Phased::rounded(lightness * (6.0 * activity + 16.0 * central), 4.0 * activity + 8.0 * central)
+        };
+    }
+    table
+}

@@ -1,0 +1,127 @@
+//! The evaluation as a function of its weights, for tuning.
+
+use super::accumulator::{Accumulator, Context};
+use super::compiled::{Compiled, Proximity, placement_slots};
+use super::pawns::Structure;
+use super::terms::{Description, Length, Slot, Term, Trace, terms_of};
+use super::weights_file::LARGEST_WEIGHT;
+use super::{PHASES, Weights};
+use crate::bits::Bits;
+use crate::position::State;
+use crate::width::at_width;
+use crate::{Color, Hands, Position};
+
+/// How often each slot counts, for White.
+struct Counts(Vec<i32>);
+
+impl Trace for Counts {
+    const LISTENS: bool = true;
+
+    fn note(&mut self, slot: Slot, color: Color, count: i32) {
+        self.0[slot.index()] += color.sign() * count;
+    }
+}
+
+/// One number among the weights.
+struct Coefficient {
+    slot: Slot,
+    term: &'static Description,
+    is_endgame: bool,
+}
+
+/// Weights as a list of numbers, and how each number moves the evaluation of a position.
+///
+/// The length and order of the list may differ between releases; a weights file is the form to keep.
+pub struct Slopes {
+    weights: Weights,
+    compiled: Compiled,
+    coefficients: Vec<Coefficient>,
+    counts: Counts,
+}
+
+impl Slopes {
+    /// The slopes at these weights.
+    pub fn new(weights: &Weights) -> Slopes {
+        let (rules, mut coefficients) = (&weights.rules, Vec::new());
+        for (term, slots) in [None].into_iter().chain(rules.kinds().map(Some)).flat_map(|kind| terms_of(rules, kind)) {
+            let phases: &[bool] = if term.length == Length::Flat { &[false] } else { &[false, true] };
+            for slot in slots {
+                coefficients.extend(phases.iter().map(|&is_endgame| Coefficient { slot, term, is_endgame }));
+            }
+        }
+        let counts = Counts(vec![0; Slot::COUNT]);
+        Slopes { weights: weights.clone(), compiled: Compiled::new(weights), coefficients, counts }
+    }
+
+    /// Each number, with how far tuning may be expected to move it.
+    pub fn numbers(&self) -> Vec<(i32, i32)> {
+        let number = |coefficient: &Coefficient| {
+            let weight = self.weights.terms[coefficient.slot];
+            (if coefficient.is_endgame { weight.end } else { weight.middle }, coefficient.term.spread)
+        };
+        self.coefficients.iter().map(number).collect()
+    }
+
+    /// The weights with these numbers in place of [`Slopes::numbers`].
+    pub fn weights_with(&self, numbers: impl IntoIterator<Item = i32>) -> Weights {
+        let mut weights = self.weights.clone();
+        for (coefficient, number) in self.coefficients.iter().zip(numbers) {
+            let weight = &mut weights.terms[coefficient.slot];
+            *if coefficient.is_endgame { &mut weight.end } else { &mut weight.middle } =
+                number.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+        }
+        weights
+    }
+
+    /// White's score in a position of this game. `slopes` gets the place of each number that moves it,
+    /// in order, with the centipawns that one more would add.
+    pub fn at(&mut self, position: &Position, slopes: &mut Vec<(usize, f64)>) -> i32 {
+        self.counts.0.fill(0);
+        let (score, middlegame, damping) = at_width!(&position.state, |State { board, tables }| {
+            let context = Context { board, tables, weights: &self.compiled };
+            let sums = Accumulator::fresh(&context);
+            count_incremental_terms(&context, &mut self.counts);
+            let structure = Structure::of(&context, &mut self.counts);
+            let sum = context.sum_of_terms(&sums, &structure, &mut self.counts);
+            let score = |sum| board.turn.sign() * context.for_mover(context.adjusted(&sums, sum));
+            // The endgame's exceptions scale a lead, and every slope with it.
+            let further = if sum >= 0 { 64 } else { -64 };
+            let damping = f64::from(score(sum + further) - score(sum)) / f64::from(further);
+            (score(sum), f64::from(context.phase(&sums)) / f64::from(PHASES), damping)
+        });
+        slopes.clear();
+        for (place, Coefficient { slot, term, is_endgame }) in self.coefficients.iter().enumerate() {
+            let share = match (term.length, is_endgame) {
+                (Length::Flat, _) => 1.0,
+                (_, true) => 1.0 - middlegame,
+                (_, false) => middlegame,
+            };
+            let count = self.counts.0[slot.index()];
+            if count != 0 && share != 0.0 {
+                slopes.push((place, f64::from(count) * share * damping / f64::from(term.fineness)));
+            }
+        }
+        score
+    }
+}
+
+/// The terms that the search takes from its tables.
+fn count_incremental_terms<B: Bits>(context: &Context<'_, B>, counts: &mut Counts) {
+    let Context { board, tables, .. } = *context;
+    let (shape, handed_over) = (&tables.definition.shape, i32::from(tables.hands == Hands::Partner));
+    for square in board.occupied().squares() {
+        let piece = board.at(square);
+        let (kind, color) = (piece.kind(), piece.color());
+        placement_slots(shape, piece, square).into_iter().for_each(|slot| counts.note(slot, color, 1));
+        counts.note(Term::Value.of(kind), color, 1);
+        counts.note(Term::InHand.of(kind), color, handed_over);
+        for (proximity, king) in [(Proximity::ENEMY, board.kings[!color]), (Proximity::OWN, board.kings[color])] {
+            let (near, count) = proximity.at(shape, kind, tables.geometry.distance(square, king));
+            near.into_iter().for_each(|slot| counts.note(slot, color, 1));
+            counts.note(proximity.linear.of(kind), color, count);
+        }
+    }
+    for piece in tables.definition.all_pieces() {
+        counts.note(Term::InHand.of(piece.kind()), piece.color(), (1 + handed_over) * i32::from(board.hands[piece]));
+    }
+}

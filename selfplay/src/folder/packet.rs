@@ -1,0 +1,56 @@
+//! Games encoded as Parquet in memory. Workers do the encoding, so that the one writer only copies bytes.
+
+use std::io::Write;
+
+use bytes::Bytes;
+use parquet::arrow::ArrowWriter;
+use parquet::basic::{Compression, Encoding, ZstdLevel};
+use parquet::errors::ParquetError;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use pawnbroker_engine::Rules;
+
+use super::schema::Table;
+use crate::record::PlayedGame;
+
+/// Enough rows to compress well, and few enough for every worker to hold.
+pub(crate) const ROWS_PER_PACKET: usize = 8192;
+const POSITIONS_PER_GROUP: usize = 1 << 16;
+const GAMES_PER_GROUP: usize = 1 << 8;
+
+/// Whole pairs of games, which are stored together.
+pub(crate) struct Packet {
+    pub games: Vec<u64>,
+    /// A Parquet file for each of [`Table::BOTH`].
+    pub tables: [Bytes; 2],
+}
+
+/// An encoder of one table, with the settings of every file in a run folder.
+pub(crate) fn encoder<W: Write + Send>(rules: &Rules, table: Table, sink: W) -> Result<ArrowWriter<W>, ParquetError> {
+    let mut properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+        .set_max_row_group_row_count(Some(if table == Table::Games { GAMES_PER_GROUP } else { POSITIONS_PER_GROUP }));
+    // These seldom repeat, so a dictionary would only cost time.
+    for name in ["fen", "key", "start_fen"] {
+        properties = properties
+            .set_column_dictionary_enabled(name.into(), false)
+            .set_column_encoding(name.into(), Encoding::PLAIN)
+            .set_column_statistics_enabled(name.into(), EnabledStatistics::None);
+    }
+    ArrowWriter::try_new(sink, table.batch(rules, &[]).schema(), Some(properties.build()))
+}
+
+impl Packet {
+    pub fn encode(rules: &Rules, games: &[PlayedGame]) -> Packet {
+        let encode = |table: Table| {
+            let mut encoder = encoder(rules, table, Vec::new())?;
+            encoder.write(&table.batch(rules, games))?;
+            encoder.into_inner()
+        };
+        Packet {
+            games: games.iter().map(|game| game.record.game_id).collect(),
+            tables: Table::BOTH.map(|table| encode(table).expect("our own rows encode into memory").into()),
+        }
+    }
+}
