@@ -1,7 +1,7 @@
-"""Measure Pawnbroker's speed against Fairy-Stockfish's, one thread each, in one run.
+"""Measure Pawnbroker's speed against Fairy-Stockfish's and Sjaak II's, one thread each, in one run.
 
-The programs take turns, and every ratio is the median over the rounds. Both search the positions
-of `pawnbroker bench`. Start-up and loading are outside the timed part for both.
+The programs take turns, and every ratio is the median over the rounds. All search the positions
+of `pawnbroker bench`. Start-up and loading are outside the timed part.
 """
 
 import argparse
@@ -9,26 +9,58 @@ import shutil
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pawnbroker_cli import add_binary_option, run
 
 
-class FairyStockfish:
+class Peer:
     def __init__(self, path: str) -> None:
         self.process = subprocess.Popen([path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1)
-        self.name = next(line for line in self.ask("uci", "uciok") if line.startswith("id name"))[8:].strip()
 
-    def ask(self, commands: str, last: str) -> list[str]:
+    def replies(self, commands: str, last: str) -> Iterator[str]:
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(commands + "\n")
-        lines = []
         for line in self.process.stdout:
-            lines.append(line)
+            yield line
             if line.startswith(last):
-                return lines
-        raise SystemExit("Fairy-Stockfish ended unexpectedly")
+                return
+        raise SystemExit(f"{self.process.args!r} ended unexpectedly")
+
+    def ask(self, commands: str, last: str) -> list[str]:
+        return list(self.replies(commands, last))
+
+
+class Sjaak(Peer):
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.name = self.ask("xboard\nprotover 2\nping 0", "pong")[0].strip()
+
+    def perft_rate(self, game: str, depth: int, expected: int) -> float:
+        """It counts every depth in turn, and gives each one's own rate."""
+        *_, leaves, _, rate = self.ask(f"new\nvariant {game}\nforce\nperft {depth}\nping 0", "pong")[-2].split()
+        if int(leaves) != expected:
+            raise SystemExit(f"Sjaak II counts {leaves} leaves, not {expected}")
+        return float(rate.removesuffix("nps"))
+
+    def search_rate(self, game: str, positions: list[str], nodes: int) -> float:
+        """It tells its nodes only with each new best line, so a search is timed up to the last of those."""
+        total_nodes, total_seconds = 0, 0.0
+        for fen in positions:
+            self.ask(f"new\nvariant {game}\nforce\nsetboard {fen}\npost\nst 600\nmaxnodes {nodes}\nping 0", "pong")
+            started, searched, seconds = time.perf_counter(), 0, 0.0
+            for words in map(str.split, self.replies("go", "move")):
+                if len(words) > 4 and words[0].isdigit():
+                    searched, seconds = int(words[3]), time.perf_counter() - started
+            total_nodes, total_seconds = total_nodes + searched, total_seconds + seconds
+        return total_nodes / total_seconds
+
+
+class FairyStockfish(Peer):
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.name = next(line for line in self.ask("uci", "uciok") if line.startswith("id name"))[8:].strip()
 
     def timed(self, game: str, position: str, go: str, last: str) -> tuple[list[str], float]:
         self.ask(f"setoption name UCI_Variant value {game}\nucinewgame\nposition {position}\nisready", "readyok")
@@ -52,31 +84,36 @@ class FairyStockfish:
         return total_nodes / total_seconds
 
 
-def measures(binary: Path, peer: FairyStockfish, depth: int, nodes: int) -> dict[str, Callable[[], float]]:
+def measures(
+    binary: Path, peer: FairyStockfish, sjaak: Sjaak, depth: int, nodes: int
+) -> dict[str, Callable[[], float]]:
     """Each measurement by name, in the order that a round takes them."""
 
     def perft(*flags: str) -> float:
         counted = run(binary, "perft", "grand", depth, *flags)
         return float(counted["nodes"] / counted["seconds"])
 
-    def search(game: str) -> Callable[[], float]:
-        return lambda: float(run(binary, "bench", game, "--nodes", nodes)["nps"])
+    def search(game: str, *flags: str) -> Callable[[], float]:
+        return lambda: float(run(binary, "bench", game, "--nodes", nodes, *flags)["nps"])
 
-    def peer_search(game: str) -> Callable[[], float]:
+    def peer_search(other: FairyStockfish | Sjaak, game: str) -> Callable[[], float]:
         positions = run(binary, "bench", game, "--nodes", 1)["positions"]
-        return lambda: peer.search_rate(game, positions, nodes)
+        return lambda: other.search_rate(game, positions, nodes)
 
     leaves = run(binary, "perft", "grand", depth)["nodes"]
     return {
         "perft": perft,
         "peer perft": lambda: peer.perft_rate("grand", depth, leaves),
         "perft listed": lambda: perft("--no-bulk"),
-        "peer grand": peer_search("grand"),
+        "sjaak perft": lambda: sjaak.perft_rate("grand", depth, leaves),
+        "peer grand": peer_search(peer, "grand"),
         "grand": search("grand"),
+        "grand derived": search("grand", "--weights=derived"),
+        "sjaak grand": peer_search(sjaak, "grand"),
         "napoleonic": search("napoleonic"),
         "napoleonic-grande": search("napoleonic-grande"),
         "crazyhouse": search("crazyhouse"),
-        "peer crazyhouse": peer_search("crazyhouse"),
+        "peer crazyhouse": peer_search(peer, "crazyhouse"),
     }
 
 
@@ -84,7 +121,10 @@ COMPARISONS = [
     ("perft `grand`, last ply in bulk", "perft", "Fairy-Stockfish", "peer perft"),
     ("perft `grand`, every move listed", "perft listed", "Fairy-Stockfish", "peer perft"),
     ("search `grand`", "grand", "Fairy-Stockfish", "peer grand"),
+    ("search `grand`, derived weights", "grand derived", "Fairy-Stockfish", "peer grand"),
     ("search `crazyhouse`", "crazyhouse", "Fairy-Stockfish", "peer crazyhouse"),
+    ("perft `grand`, every move listed", "perft listed", "Sjaak II", "sjaak perft"),
+    ("search `grand`", "grand", "Sjaak II", "sjaak grand"),
     ("search `napoleonic`", "napoleonic", "our `grand`", "grand"),
     ("search `napoleonic-grande`", "napoleonic-grande", "our `grand`", "grand"),
 ]
@@ -93,21 +133,23 @@ COMPARISONS = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_binary_option(parser)
-    installed = shutil.which("fairy-stockfish") or shutil.which("fairy-stockfish", path="/usr/games")
-    parser.add_argument("--peer", default=installed, required=not installed, help="the Fairy-Stockfish program")
+    for option, name in (("--peer", "fairy-stockfish"), ("--sjaak", "sjaakii")):
+        installed = shutil.which(name) or shutil.which(name, path="/usr/games")
+        parser.add_argument(option, default=installed, required=not installed, help=f"the {name} program")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--depth", type=int, default=4, help="of perft")
     parser.add_argument("--nodes", type=int, default=100_000, help="for each position searched")
     options = parser.parse_args()
 
-    peer = FairyStockfish(options.peer)
+    peer, sjaak = FairyStockfish(options.peer), Sjaak(options.sjaak)
     try:
-        measure = measures(options.binary, peer, options.depth, options.nodes)
+        measure = measures(options.binary, peer, sjaak, options.depth, options.nodes)
         rounds = [{name: rate() for name, rate in measure.items()} for _ in range(options.rounds)]
     finally:
-        peer.process.communicate("quit\n")
+        for program in (peer, sjaak):
+            program.process.communicate("quit\n")
 
-    print(f"Against {peer.name}; medians of {options.rounds} rounds, in millions of nodes a second.\n")
+    print(f"Against {peer.name} and {sjaak.name}; medians of {options.rounds} rounds, in millions of nodes a second.\n")
     print("| Measure | Pawnbroker | Compared with | Its rate | Ratio |\n|---|--:|---|--:|--:|")
     for title, ours, other, theirs in COMPARISONS:
         our_rate, their_rate = (statistics.median(rates[name] for rates in rounds) / 1e6 for name in (ours, theirs))

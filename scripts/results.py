@@ -24,6 +24,12 @@ class Study:
     command: str
     # A study that reaches this stops early, and leaves its time to the others.
     goal: str = ""
+    # Not every game has tuned weights, and the page compares games.
+    weights: str = "derived"
+
+    @property
+    def line(self) -> str:
+        return f"{self.command} --weights {self.weights}"
 
 
 # Chess 1010 with every piece, but with four files open from the start.
@@ -75,7 +81,7 @@ def play(binary: Path, runs: Path, budget: float) -> None:
         print(f"{study.name}: {max(allowed, 1):.0f} s", flush=True)
         started = time.monotonic()
         try:
-            arguments = shlex.split(f"{study.command} {study.goal} --time {max(allowed, 1):.0f}s")
+            arguments = shlex.split(f"{study.line} {study.goal} --time {max(allowed, 1):.0f}s")
             run(binary, *arguments, "--out", runs / study.name, quiet=True)
         finally:
             used[study.name] = used.get(study.name, 0) + time.monotonic() - started
@@ -98,7 +104,7 @@ def table(header: list[str], rows: list[list[str]]) -> str:
 class Page:
     def __init__(self, binary: Path, runs: Path) -> None:
         self.binary, self.runs = binary, runs
-        self.commands = {study.name: study.command for study in STUDIES}
+        self.commands = {study.name: study.line for study in STUDIES}
         self.fits = {name: run(binary, "values", "--from", runs / name) for name in self.commands}
 
     def command(self, name: str) -> str:

@@ -89,12 +89,15 @@ def main() -> int:
     add_binary_option(parser)
     parser.add_argument("--runs", type=Path, default=Path("runs/validation"))
     parser.add_argument("--only", nargs="+", choices=list(CHECKS), default=list(CHECKS))
+    parser.add_argument("--weights", default="usual", choices=["usual", "derived"])
     options = parser.parse_args()
 
     def play(name: str, command: str) -> Any:
         if not name:
             return run(options.binary, command)
-        result = run(options.binary, *command.split(), "--out", options.runs / name, quiet=True)
+        result = run(
+            options.binary, *command.split(), "--weights", options.weights, "--out", options.runs / name, quiet=True
+        )
         run(options.binary, "verify", options.runs / name)
         return result
 

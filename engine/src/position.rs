@@ -64,6 +64,11 @@ impl Position {
         position.map_err(|cause| PositionError(format!("bad FEN {}: {cause}", quoted(text.trim()))))
     }
 
+    /// The FEN in a line of FEN or EPD, without operations and comments; none if the line has nothing else.
+    pub fn fen_in_epd(line: &str) -> Option<String> {
+        fen::within_epd(line)
+    }
+
     /// A remark for the user, if [`Position::from_fen`] reads this FEN with another site's piece letters.
     pub fn fen_remark(rules: &Rules, text: &str) -> Option<String> {
         fen::uses_other_letters(&rules.definition, |letter| Grid::has_letter(text, letter))

@@ -6,10 +6,10 @@ use std::path::Path;
 use arrow_array::{Int8Array, Int16Array, Int32Array, Int64Array, StringArray, UInt64Array};
 use pawnbroker_engine::Termination;
 
+use crate::folder::compact;
+use crate::folder::ledger::Ledger;
 use crate::folder::reader::{self, Rows};
 use crate::folder::schema::Table;
-use crate::folder::writer::part_name;
-use crate::folder::{compact, ledger};
 use crate::game_set::GameSet;
 use crate::{CountColumn, Error, Folder, GameRecord, Replay, move_cap};
 
@@ -64,9 +64,10 @@ impl Folder {
             return Ok(Verification { games: 0, faults: vec![fault] });
         }
         // Read first, since a run in progress adds to it.
-        let published = ledger::read(&self.path)?;
+        let ledger = Ledger::read(&self.path)?;
         for file in self.files(Table::Games)? {
-            if let Err(fault) = self.verify_part(&file, &mut seen, &mut verification) {
+            let replayed = self.verify_part(&file, &mut seen, &mut verification);
+            if let Err(fault) = replayed.and_then(|()| ledger.check(&self.path, &file)) {
                 verification.faults.push(fault.to_string());
             }
         }
@@ -76,11 +77,8 @@ impl Folder {
                 verification.faults.push(format!("{} is missing: {} has no games", games.display(), file.display()));
             }
         }
-        for game in published.into_iter().filter(|&game| !seen.contains(game)) {
-            let [positions, games] = Table::BOTH.map(|table| self.sibling(part_name(Some(game)).as_ref(), table));
-            if !games.exists() && !positions.exists() {
-                verification.faults.push(format!("{} and {} are missing", games.display(), positions.display()));
-            }
+        for [positions, games] in ledger.vanished(&self.path, |game| seen.contains(game)) {
+            verification.faults.push(format!("{} and {} are missing", games.display(), positions.display()));
         }
         verification.faults.truncate(MOST_FAULTS);
         Ok(verification)

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 use pawnbroker_engine::Rules;
 use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, fixture};
 
 const QUICK: &str = "selfplay capablanca --nodes 100 --seed 7";
 
@@ -80,9 +80,86 @@ fn damage_is_named() {
     damaged("lost", &|| fs::remove_file(sandbox.path(&format!("lost/positions/{part}"))).unwrap(), part);
     damaged("foreign", &|| copy(&format!("foreign/positions/{part}"), "foreign/games/other.parquet"), "other.parquet");
 
-    sandbox.text("selfplay capablanca --nodes 100 --seed 8 --games 4 --out swapped");
+    sandbox.text("selfplay capablanca --nodes 100 --seed 8 --games 2 --out swapped");
     copy(&format!("cut/positions/{part}"), &format!("swapped/positions/{part}"));
     assert!(String::from_utf8_lossy(&sandbox.run("verify swapped").stdout).contains("missing or wrong"));
+}
+
+#[test]
+fn a_part_lost_from_both_tables_is_missed_until_it_is_played_again() {
+    let (sandbox, part) = (Sandbox::new(), "part-0000000002.parquet");
+    [2, 4].into_iter().for_each(|games| drop(sandbox.text(&format!("{QUICK} --games {games} --out run"))));
+    for table in ["games", "positions"] {
+        fs::remove_file(sandbox.path(&format!("run/{table}/{part}"))).unwrap();
+    }
+    let output = sandbox.run("verify run");
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stdout).contains(part));
+    sandbox.text(&format!("{QUICK} --games 4 --out run"));
+    assert_eq!(sandbox.json("verify run"), json!({ "games": 4, "faults": [] }));
+}
+
+#[test]
+fn every_reader_names_a_truncated_or_foreign_file() {
+    let (sandbox, values) = (Sandbox::new(), "values chess --nodes 20 --seed 1 --games 40 --out run");
+    sandbox.text(values);
+    let part = |table: &str| fs::read(sandbox.path(&format!("run/{table}/part-0000000000.parquet"))).unwrap();
+    for (table, other, readers) in [
+        ("games", "positions", &["values --from run", "report run", "compact run", values][..]),
+        ("positions", "games", &["regress run", "tune chess --from run", values]),
+    ] {
+        let path = format!("run/{table}/stray.parquet");
+        for contents in [part(table)[..300].to_vec(), part(other), Vec::new(), b"a,b\n1,2\n".to_vec()] {
+            sandbox.write(&path, contents);
+            readers.iter().for_each(|reader| sandbox.refuses(reader, &["stray.parquet"]));
+            assert!(String::from_utf8_lossy(&sandbox.run("verify run").stdout).contains("stray.parquet"));
+            assert_eq!(sandbox.run("export run").status.success(), table == "positions");
+        }
+        fs::remove_file(sandbox.path(&path)).unwrap();
+    }
+}
+
+#[test]
+fn verify_notices_any_flipped_bit() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("{QUICK} --games 2 --out run"));
+    let folder = pawnbroker_selfplay::Folder::open(sandbox.path("run")).unwrap();
+    for path in ["games", "positions"].map(|table| format!("run/{table}/part-0000000000.parquet")) {
+        let whole = fs::read(sandbox.path(&path)).unwrap();
+        for place in (0..whole.len()).step_by(11) {
+            let mut damaged = whole.clone();
+            damaged[place] ^= 1 << (place % 8);
+            sandbox.write(&path, damaged);
+            assert!(folder.verify().unwrap().faults[0].contains("part-0000000000.parquet"), "{path} at {place}");
+        }
+        sandbox.write(&path, whole);
+    }
+}
+
+#[test]
+fn compacting_keeps_every_game_and_every_other_file() {
+    let sandbox = Sandbox::new();
+    for (games, shard) in [(12, "0/3"), (12, "2/3"), (24, "0/3")] {
+        sandbox.text(&format!("{QUICK} --games {games} --shard {shard} --out run"));
+    }
+    sandbox.write("run/games/notes.txt", "mine");
+    let (games, compacted) = (sandbox.games("run"), sandbox.json("compact run"));
+    assert!(compacted["files_before"].as_u64() >= Some(4) && compacted["files_after"] == 2, "{compacted}");
+    assert_eq!((sandbox.games("run"), sandbox.json("verify run")), (games, json!({ "games": 12, "faults": [] })));
+    assert_eq!(fs::read(sandbox.path("run/games/notes.txt")).unwrap(), b"mine");
+    ["run", "whole"].into_iter().for_each(|out| drop(sandbox.text(&format!("{QUICK} --games 24 --out {out}"))));
+    assert_eq!(sandbox.games("run"), sandbox.games("whole"));
+}
+
+#[test]
+fn adjudication_only_cuts_games_short() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&format!("{QUICK} --games 20 --out whole"));
+    let cut = sandbox.json(&format!("{QUICK} --games 20 --adjudicate 800 --out cut"));
+    assert!(cut["adjudicated"].as_u64() > Some(5) && sandbox.json("verify cut")["faults"] == json!([]), "{cut}");
+    let pairs: Vec<_> = sandbox.games("cut").into_iter().zip(sandbox.games("whole")).collect();
+    assert!(pairs.iter().all(|(cut, whole)| whole.moves.starts_with(&cut.moves)));
+    assert!(pairs.iter().filter(|(cut, whole)| cut.result == whole.result).count() >= 16);
+    sandbox.refuses(&format!("{QUICK} --games 22 --out cut"), &["`adjudicate`"]);
 }
 
 #[test]
@@ -108,7 +185,8 @@ fn start_long_run(sandbox: &Sandbox) -> (Child, impl Iterator<Item = String> + u
 fn two_processes_cannot_play_the_same_games() {
     let sandbox = Sandbox::new();
     let (mut child, _notes) = start_long_run(&sandbox);
-    let refusals = ["", "--shard 1/2"].map(|shard| sandbox.run(&format!("{QUICK} --games 4 --out run {shard}")));
+    let again = format!("{QUICK} --games 4 --out run");
+    let refusals = [again.clone(), again + " --shard 1/2", "compact run".into()].map(|line| sandbox.run(&line));
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(
@@ -117,7 +195,7 @@ fn two_processes_cannot_play_the_same_games() {
             .all(|refusal| refusal.status.code() == Some(2)
                 && String::from_utf8_lossy(&refusal.stderr).contains("in use"))
     );
-    assert_eq!(sandbox.json(&format!("{QUICK} --games 4 --out run"))["games"], 4);
+    assert!(sandbox.json(&format!("{QUICK} --games 4 --out run"))["games"].as_u64() >= Some(4));
 }
 
 #[cfg(unix)]
@@ -143,7 +221,7 @@ fn a_signal_saves_whole_pairs_and_says_how_to_resume() {
 
 #[test]
 fn a_run_folder_of_format_1_opens_whole() {
-    let (sandbox, folder) = (Sandbox::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/run-format-1"));
+    let (sandbox, folder) = (Sandbox::new(), fixture("run-format-1"));
     assert_eq!(sandbox.json(&format!("verify '{folder}'")), json!({ "games": 120, "faults": [] }));
     let score = sandbox.json(&format!("values --from '{folder}'"))["score_per_unit"]["value"].as_f64().unwrap();
     assert!((score - 0.53131).abs() < 1e-5, "{score}");

@@ -1,5 +1,6 @@
 //! The command line, as users run it.
 
+mod benchmarks;
 mod books;
 mod engines;
 mod folders;
@@ -7,3 +8,4 @@ mod measuring;
 mod positions;
 mod rules_files;
 mod support;
+mod tuning;

@@ -173,3 +173,11 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = Sandbox::new().command("show grand").stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn completions_and_the_manual_page_cover_the_commands_options() {
+    for line in ["completions bash", "completions zsh", "completions fish", "man"] {
+        let text = Sandbox::new().text(line);
+        assert!(["compact", "precision", "baseline"].iter().all(|word| text.contains(word)), "{line}");
+    }
+}

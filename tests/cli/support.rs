@@ -78,3 +78,8 @@ pub fn public_data() -> Option<PathBuf> {
     }
     folder.is_dir().then_some(folder)
 }
+
+/// A file or folder that an earlier release stored.
+pub fn fixture(name: &str) -> String {
+    format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
+}

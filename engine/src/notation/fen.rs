@@ -186,3 +186,13 @@ pub(crate) fn write(definition: &Definition, setup: &Setup) -> String {
     }
     fen
 }
+
+pub(crate) fn within_epd(line: &str) -> Option<String> {
+    let line = line.split(['#', ';']).next()?;
+    let mut words = line.split_whitespace();
+    let mut fields: Vec<&str> = words.by_ref().take(4).collect();
+    // An operation starts with a letter; counts and terrain fields come before any.
+    let belongs = |word: &&str| word.contains('=') || !word.starts_with(char::is_alphabetic);
+    fields.extend(words.take_while(belongs));
+    (!fields.is_empty()).then(|| fields.join(" "))
+}

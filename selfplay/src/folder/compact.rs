@@ -2,17 +2,20 @@
 //!
 //! New tables are built out of sight and then swapped with the old ones, so a reader never sees a row twice.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::ledger::{self, Ledger};
 use super::packet::encoder;
 use super::schema::Table;
 use super::staged::{STAGING, sync_folder};
 use super::writer::{first_game, part_name};
-use super::{Folder, ledger, lock, reader};
+use super::{Folder, lock, reader};
 use crate::Shard;
 use crate::error::{Error, unreadable, unwritable};
+use crate::game_set::GameSet;
 
 /// Holds whole tables while they are being swapped. If it is there, a compaction was cut short.
 pub(crate) const PENDING: &str = "compacting";
@@ -31,6 +34,8 @@ impl Folder {
         drop(setup);
         let (before, groups) = (self.files(Table::Games)?.len(), self.groups()?);
         if !groups.is_empty() {
+            // The new list of parts must not vouch for old damage.
+            self.check_against_ledger()?;
             let (draft, pending) = (self.path.join(STAGING).join(PENDING), self.path.join(PENDING));
             remove_folder(&draft)?;
             let built = Table::BOTH.into_iter().try_for_each(|table| self.build(table, &groups, &draft));
@@ -42,6 +47,18 @@ impl Folder {
             self.finish_compaction()?;
         }
         Ok([before, self.files(Table::Games)?.len()])
+    }
+
+    fn check_against_ledger(&self) -> Result<(), Error> {
+        let (ledger, mut stored) = (Ledger::read(&self.path)?, GameSet::default());
+        self.files(Table::Games)?.iter().try_for_each(|file| ledger.check(&self.path, file))?;
+        self.read_games(|game| {
+            stored.insert(game.game_id);
+            Ok::<_, Error>(())
+        })?;
+        ledger.vanished(&self.path, |game| stored.contains(game)).next().map_or(Ok(()), |[_, games]| {
+            Err(Error::Input(format!("{} is missing; resume the run to play its games again", games.display())))
+        })
     }
 
     /// The files of games that are to become one, in order.
@@ -66,7 +83,7 @@ impl Folder {
         let (old, new) = (self.path.join(table.name()), draft.join(table.name()));
         fs::create_dir_all(&new).map_err(unwritable(&new))?;
         remove_file(&old.join(MARKER))?;
-        let merged: std::collections::HashSet<_> = groups.iter().flatten().map(|file| file.file_name()).collect();
+        let merged: HashSet<_> = groups.iter().flatten().map(|file| file.file_name()).collect();
         for entry in fs::read_dir(&old).map_err(unreadable(&old))? {
             let name = entry.map_err(unreadable(&old))?.file_name();
             let (from, to) = (old.join(&name), new.join(&name));
@@ -108,7 +125,9 @@ impl Folder {
             }
         }
         remove_folder(&self.path.join(ledger::FOLDER))?;
-        ledger::record(&self.path, "compacted", self.files(Table::Games)?.iter().filter_map(|file| first_game(file)))?;
+        for game in self.files(Table::Games)?.iter().filter_map(|file| first_game(file)) {
+            ledger::record(&self.path, "compacted", game)?;
+        }
         remove_folder(&spent)?;
         fs::rename(&pending, &spent).map_err(unwritable(&pending))?;
         sync_folder(&self.path)?;

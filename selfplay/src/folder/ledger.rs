@@ -1,35 +1,84 @@
-//! The list of published parts, by which a part that has vanished from both tables is still missed.
+//! The list of published parts with their checksums. It shows what replaying cannot: a part that has vanished
+//! from both tables, or a changed score.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 
+use super::schema::Table;
 use super::writer::{first_game, part_name};
 use crate::error::{Error, unreadable, unwritable};
 
 pub(crate) const FOLDER: &str = "parts";
 
+/// By its first game, the checksums that each part was published with. A lost part that is played again has several.
+pub(crate) struct Ledger(BTreeMap<u64, Vec<[u32; 2]>>);
+
+fn files(folder: &Path, first_game: u64) -> [PathBuf; 2] {
+    Table::BOTH.map(|table| folder.join(table.name()).join(part_name(Some(first_game))))
+}
+
+fn checksum(path: &Path) -> Result<u32, Error> {
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable(path))?);
+    let mut hasher = crc32fast::Hasher::new();
+    while let bytes @ [_, ..] = file.fill_buf().map_err(unreadable(path))? {
+        hasher.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize())
+}
+
 /// Each process has a list of its own, since network file systems do not keep two appends apart.
-pub(crate) fn record(folder: &Path, owner: &str, first_games: impl IntoIterator<Item = u64>) -> Result<(), Error> {
+pub(crate) fn record(folder: &Path, owner: &str, first_game: u64) -> Result<(), Error> {
+    let [positions, games] = files(folder, first_game).map(|file| checksum(&file));
     // The line break comes first, to end whatever a full disk has left of the line before.
-    let lines: String = first_games.into_iter().map(|game| format!("\n{}", part_name(Some(game)))).collect();
+    let line = format!("\n{} {:08x} {:08x}", part_name(Some(first_game)), positions?, games?);
     let path = folder.join(FOLDER).join(format!("{owner}.txt"));
-    let append = || File::options().create(true).append(true).open(&path)?.write_all(lines.as_bytes());
+    let append = || File::options().create(true).append(true).open(&path)?.write_all(line.as_bytes());
     fs::create_dir_all(folder.join(FOLDER)).and_then(|()| append()).map_err(unwritable(&path))
 }
 
-/// The first game of every part on the lists.
-pub(crate) fn read(folder: &Path) -> Result<BTreeSet<u64>, Error> {
-    let (lists, mut parts) = (folder.join(FOLDER), BTreeSet::new());
-    let entries = match fs::read_dir(&lists) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(parts),
-        entries => entries.map_err(unreadable(&lists))?,
-    };
-    for entry in entries {
-        let path = entry.map_err(unreadable(&lists))?.path();
-        let list = fs::read(&path).map_err(unreadable(&path))?;
-        parts.extend(String::from_utf8_lossy(&list).lines().filter_map(|name| first_game(Path::new(name))));
+/// None for a line that was cut short.
+fn entry(line: &str) -> Option<(u64, [u32; 2])> {
+    let [name, positions, games] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let number = |text: &str| u32::from_str_radix(text, 16).ok().filter(|_| text.len() == 8);
+    Some((first_game(Path::new(name))?, [number(positions)?, number(games)?]))
+}
+
+impl Ledger {
+    pub fn read(folder: &Path) -> Result<Ledger, Error> {
+        let (lists, mut ledger) = (folder.join(FOLDER), Ledger(BTreeMap::new()));
+        let lists_found = match fs::read_dir(&lists) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(ledger),
+            found => found.map_err(unreadable(&lists))?,
+        };
+        for list in lists_found {
+            let path = list.map_err(unreadable(&lists))?.path();
+            let text = fs::read(&path).map_err(unreadable(&path))?;
+            for (game, checksums) in String::from_utf8_lossy(&text).lines().filter_map(entry) {
+                ledger.0.entry(game).or_default().push(checksums);
+            }
+        }
+        Ok(ledger)
     }
-    Ok(parts)
+
+    /// Fails if a file of the part that `file` belongs to is not as it was published.
+    pub fn check(&self, folder: &Path, file: &Path) -> Result<(), Error> {
+        let Some((&game, known)) = first_game(file).and_then(|game| self.0.get_key_value(&game)) else { return Ok(()) };
+        for (table, path) in files(folder, game).iter().enumerate() {
+            let found = checksum(path)?;
+            if known.iter().all(|checksums| checksums[table] != found) {
+                return Err(Error::Input(format!("{} has changed since it was written", path.display())));
+            }
+        }
+        Ok(())
+    }
+
+    /// The files of each part that is gone from both tables, unless its games are `stored` in another.
+    pub fn vanished(&self, folder: &Path, stored: impl Fn(u64) -> bool) -> impl Iterator<Item = [PathBuf; 2]> {
+        let unstored = self.0.keys().filter(move |&&game| !stored(game));
+        unstored.map(|&game| files(folder, game)).filter(|files| !files.iter().any(|file| file.exists()))
+    }
 }

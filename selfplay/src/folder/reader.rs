@@ -1,6 +1,7 @@
 //! Streams the rows of one Parquet file.
 
 use std::fs::File;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +12,7 @@ use arrow_array::{
 use arrow_schema::SchemaRef;
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::ChunkReader;
 use pawnbroker_engine::{ByColor, Color};
 
@@ -18,6 +20,8 @@ use super::packet::Packet;
 use super::schema::THINKING_COLUMNS;
 use crate::GameRecord;
 use crate::error::{Error, unreadable};
+
+const DAMAGED: &str = "it is damaged";
 
 /// Rows of one file, with errors that name it.
 pub(crate) struct Rows<'a> {
@@ -46,7 +50,12 @@ fn batches_of<'a, F: ChunkReader + 'static>(
     path: &'a Path,
     columns: &[&str],
 ) -> Result<impl Iterator<Item = Result<Rows<'a>, Error>> + use<'a, F>, Error> {
-    let mut builder = ParquetRecordBatchReaderBuilder::try_new(file).map_err(unreadable(path))?;
+    let mut builder = decoding(path, || ParquetRecordBatchReaderBuilder::try_new(file))?.map_err(unreadable(path))?;
+    let mut chunks = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let start = |chunk: &ColumnChunkMetaData| chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset());
+    if chunks.any(|chunk| start(chunk) < 0 || chunk.compressed_size() < 0) {
+        return Err(unreadable(path)(DAMAGED));
+    }
     let index = |name: &&str| builder.schema().index_of(name).map_err(|_| foreign(path, name));
     let indices = columns.iter().map(index).collect::<Result<Vec<_>, _>>()?;
     index(&"game_id")?;
@@ -54,8 +63,14 @@ fn batches_of<'a, F: ChunkReader + 'static>(
         let mask = ProjectionMask::roots(builder.parquet_schema(), indices);
         builder = builder.with_projection(mask);
     }
-    let reader = builder.build().map_err(unreadable(path))?;
-    Ok(reader.map(move |batch| Ok(Rows { batch: batch.map_err(unreadable(path))?, path })))
+    let mut reader = decoding(path, || builder.build())?.map_err(unreadable(path))?;
+    let mut next = move || decoding(path, || reader.next())?.transpose().map_err(unreadable(path));
+    Ok(std::iter::from_fn(move || next().transpose()).map(move |batch| Ok(Rows { batch: batch?, path })))
+}
+
+/// The Parquet library panics on some damage, which must still end in an error that names the file.
+fn decoding<T>(path: &Path, step: impl FnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(step)).map_err(|_| unreadable(path)(DAMAGED))
 }
 
 fn foreign(path: &Path, column: &str) -> Error {

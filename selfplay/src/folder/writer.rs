@@ -109,6 +109,6 @@ impl<'a> Writer<'a> {
             staged.publish(&self.folder.join(table.name()).join(part_name(first_game)))?;
         }
         games.into_iter().for_each(stored);
-        ledger::record(self.folder, self.owner, first_game)
+        first_game.map_or(Ok(()), |game| ledger::record(self.folder, self.owner, game))
     }
 }

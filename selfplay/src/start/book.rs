@@ -23,17 +23,6 @@ pub struct Book {
     order: (u64, u64),
 }
 
-/// The FEN in a line of FEN or EPD, if the line has one.
-fn fen_in(line: &str) -> Option<String> {
-    let line = line.split(['#', ';']).next()?;
-    let mut words = line.split_whitespace();
-    let mut fields: Vec<&str> = words.by_ref().take(4).collect();
-    // An operation starts with a letter; counts and terrain fields come before any.
-    let belongs = |word: &&str| word.contains('=') || !word.starts_with(char::is_alphabetic);
-    fields.extend(words.take_while(belongs));
-    (!fields.is_empty()).then(|| fields.join(" "))
-}
-
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
@@ -82,7 +71,7 @@ impl Book {
             return Ok(remark);
         }
         for (number, line) in (1..).zip(lines()?) {
-            if let Some(fen) = fen_in(&line.map_err(|cause| at(number, &cause))?) {
+            if let Some(fen) = Position::fen_in_epd(&line.map_err(|cause| at(number, &cause))?) {
                 remark = remark.or_else(|| Position::fen_remark(&self.rules, &fen));
                 accept(number, Position::from_fen(&self.rules, &fen).map_err(|cause| at(number, &cause))?)?;
             }

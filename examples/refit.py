@@ -1,0 +1,68 @@
+"""Fit the piece values of a `values` run again, with nothing but DuckDB and NumPy.
+
+Usage: python examples/refit.py runs/chess1010-1
+The steps are those of docs/method.md, for a run that has settled, and the numbers are those of `values --from`.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+SETTLING_ROUNDS = 3
+Z95 = 1.959964
+# A spread of ten in log-odds, which only keeps unmeasured terms finite.
+VAGUE_PRECISION = 0.01
+
+
+def predictors(imbalance: str, measured: list[str]) -> Array:
+    """1 for the first move, and then White's surplus of each thing, from a text such as `Q v A+2P`."""
+    row = np.zeros(1 + len(measured))
+    row[0] = 1
+    for sign, army in zip((1, -1), imbalance.replace("tempi", "tempo").split(" v "), strict=True):
+        for count, name in re.findall(r"(\d*)([^+\d-]+)", army):
+            row[1 + measured.index(name)] += sign * int(count or 1)
+    return row
+
+
+def fit(x: Array, scores: Array) -> tuple[Array, Array]:
+    """Logistic coefficients, and their covariance clustered by pair. Twins are neighbouring rows."""
+    size, pairs = x.shape[1], len(scores) // 2
+    beta, prior = np.zeros(size), VAGUE_PRECISION * np.eye(size)
+    for _ in range(50):
+        expected = 1 / (1 + np.exp(-x @ beta))
+        inverse = np.linalg.inv((x.T * expected * (1 - expected)) @ x + prior)
+        beta += inverse @ (x.T @ (scores - expected) - prior @ beta)
+    gradients = (x * (scores - expected)[:, None]).reshape(pairs, 2, size).sum(axis=1)
+    return beta, inverse @ (gradients.T @ gradients + prior) @ inverse + inverse * size / pairs
+
+
+def fieller(beta: Array, covariance: Array, piece: int, unit: int) -> Array:
+    """The ratio of two coefficients, and the ends of its 95% interval."""
+    slack = np.outer(beta, beta) - Z95**2 * covariance
+    half_width = np.sqrt(max(0, slack[piece, unit] ** 2 - slack[piece, piece] * slack[unit, unit]))
+    low, high = (slack[piece, unit] + np.array([-half_width, half_width])) / slack[unit, unit]
+    return np.array([beta[piece] / beta[unit], low, high])
+
+
+def main() -> None:
+    folder = Path(sys.argv[1])
+    settings = json.loads((folder / "run.json").read_text(encoding="utf-8"))["settings"]
+    measured, (unit, worth) = settings["measured"], settings["unit"].split("=")
+    query = "SELECT imbalance, (result + 1) / 2 FROM read_parquet(?) WHERE round >= ? ORDER BY game_id"
+    games = duckdb.execute(query, [str(folder / "games/*.parquet"), SETTLING_ROUNDS]).fetchall()
+    x = np.array([predictors(imbalance, measured) for imbalance, _ in games])
+    beta, covariance = fit(x, np.array([score for _, score in games]))
+    for place, name in enumerate(measured, 1):
+        value, low, high = float(worth) * fieller(beta, covariance, place, 1 + measured.index(unit))
+        print(f"{name:5} {value:7.3f} [{low:7.3f}, {high:7.3f}]")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,155 @@
+"""Play a run on a Dask cluster.
+
+The pawnbroker command runs here and owns the folder, so resuming and the results are as on one machine. It hands
+out jobs of a few seconds, each complete in itself. The workers need only the same build of pawnbroker.
+
+Example: python scripts/cluster.py --scheduler tcp://head:8786 values grand --games 1M --out runs/grand
+"""
+
+import argparse
+import asyncio
+import contextlib
+import json
+import logging
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from distributed import Client, KilledWorker, LocalCluster
+
+JOB = b"job "
+# A job holds its rules and weights, each of up to 4 MB.
+LONGEST_LINE = 1 << 26
+# With a second job waiting, a worker does not idle while its reply travels.
+JOBS_PER_SLOT = 2
+# Dask gives up on a task that several lost workers have held. Under pre-emption that is no fault of the task's.
+RESUBMISSIONS = 10
+
+
+def play_job(program: str, threads: int, job: bytes) -> bytes:
+    """Runs on a worker."""
+    try:
+        done = subprocess.run([program, "work", f"--threads={threads}"], input=job, capture_output=True, check=False)
+    except OSError as cause:
+        raise RuntimeError(f"cannot start {program} on a worker ({cause.strerror}); see --worker-binary") from None
+    # A worker that is being shut down may lose its child first.
+    if done.returncode in (130, -signal.SIGINT, -signal.SIGTERM, -signal.SIGKILL):
+        raise InterruptedError(f"{program} was ended by a signal")
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr.decode(errors="replace").strip().removeprefix("error: "))
+    return done.stdout
+
+
+class Driver:
+    """Carries jobs from the command to the cluster, and replies back."""
+
+    def __init__(self, client: Client, command: asyncio.subprocess.Process, program: str, threads: int) -> None:
+        assert command.stdin and command.stdout
+        self.client, self.program, self.threads = client, program, threads
+        self.replies, self.orders = command.stdin, command.stdout
+        self.tasks: set[asyncio.Task[None]] = set()
+
+    def send(self, reply: bytes) -> None:
+        if not self.replies.is_closing():
+            self.replies.write(reply)
+
+    async def announce_capacity(self) -> None:
+        announced = None
+        while True:
+            slots = sum((await self.client.nthreads()).values())  # type: ignore[no-untyped-call]
+            if slots != announced:
+                print(f"The cluster runs {slots} jobs at once." if slots else "Waiting for workers.", file=sys.stderr)
+                capacity = {"jobs": JOBS_PER_SLOT * slots, "threads": self.threads}
+                self.send(json.dumps({"capacity": capacity}).encode() + b"\n")
+                announced = slots
+            await asyncio.sleep(1)
+
+    async def carry(self, job: bytes) -> None:
+        for attempts_left in range(RESUBMISSIONS, -1, -1):
+            try:
+                self.send(await self.client.submit(play_job, self.program, self.threads, job, pure=False))
+                return
+            except (KilledWorker, InterruptedError):
+                if not attempts_left:
+                    raise
+
+    def watch(self, task: asyncio.Task[None]) -> None:
+        self.tasks.add(task)
+        task.add_done_callback(self.ended)
+
+    def ended(self, task: asyncio.Task[None]) -> None:
+        """After a failure, closing its input makes the command save its games and leave."""
+        self.tasks.discard(task)
+        if (task.cancelled() or task.exception()) and not self.replies.is_closing():
+            print(f"error: {'the scheduler has gone' if task.cancelled() else task.exception()}", file=sys.stderr)
+            self.replies.close()
+
+    async def serve(self) -> None:
+        self.watch(asyncio.create_task(self.announce_capacity()))
+        async for line in self.orders:
+            if line.startswith(JOB):
+                self.watch(asyncio.create_task(self.carry(line)))
+            else:
+                sys.stdout.buffer.write(line)
+        self.replies.close()
+        for task in list(self.tasks):
+            task.cancel()
+
+
+async def drive(options: argparse.Namespace) -> int:
+    async with contextlib.AsyncExitStack() as stack:
+        address = options.scheduler
+        if not address:
+            cluster = LocalCluster(  # type: ignore[no-untyped-call]
+                n_workers=1,
+                threads_per_worker=max(1, (os.cpu_count() or 1) // options.job_threads),
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                worker_dashboard_address="127.0.0.1:0",
+                silence_logs=logging.CRITICAL,
+                asynchronous=True,
+            )
+            address = await stack.enter_async_context(cluster)
+        client = await stack.enter_async_context(Client(address, asynchronous=True))  # type: ignore[no-untyped-call]
+        arguments = [options.binary, "--delegate", "--threads=1", *options.command]
+        pipe = subprocess.PIPE
+        command = await asyncio.create_subprocess_exec(*arguments, stdin=pipe, stdout=pipe, limit=LONGEST_LINE)
+
+        def interrupt() -> None:
+            with contextlib.suppress(ProcessLookupError):
+                command.terminate()
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, interrupt)
+        await Driver(client, command, options.worker_binary or options.binary, options.job_threads).serve()
+        return await command.wait()
+
+
+def main() -> None:
+    built = Path(__file__).resolve().parent.parent / "target/release/pawnbroker"
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a running scheduler (default: a local cluster)")
+    parser.add_argument("--binary", default=str(built) if built.exists() else "pawnbroker", help="the program here")
+    parser.add_argument("--worker-binary", metavar="PATH", help="the program on the workers (default: as here)")
+    parser.add_argument("--job-threads", type=int, default=1, metavar="N", help="threads for each job (default: 1)")
+    parser.add_argument("command", nargs=argparse.REMAINDER, help="selfplay, values, trade or claims, with its options")
+    options = parser.parse_args()
+    if not options.command or options.job_threads < 1:
+        parser.error("give a command, and at least one thread for each job")
+    found = shutil.which(options.binary)
+    if not found:
+        parser.error(f"cannot find {options.binary}; build or install it, or give --binary")
+    options.binary = os.path.abspath(found)
+    try:
+        sys.exit(asyncio.run(drive(options)))
+    except OSError as cause:
+        sys.exit(f"error: {cause}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()
