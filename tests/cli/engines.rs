@@ -193,3 +193,13 @@ fn an_engine_that_crashes_hangs_or_cheats_loses_and_is_restarted() {
     }
     sandbox.refuses("match grand --engine self --engine ./mock --games 2", &["does not offer `grand`"]);
 }
+
+#[test]
+fn one_board_of_bughouse_is_written_so_that_it_reads_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.pgn", "1. e4 d5 2. exd5 *");
+    let annotated = sandbox.text("analyse bughouse --nodes 100 --pgn game.pgn");
+    sandbox.write("again.pgn", &annotated);
+    assert!(annotated.contains("2. exd5"), "{annotated}");
+    assert_eq!(sandbox.text("analyse bughouse --nodes 100 --pgn again.pgn"), annotated);
+}

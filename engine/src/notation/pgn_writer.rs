@@ -1,6 +1,6 @@
 //! Writes PGN, and BPGN for bughouse.
 
-use crate::{Bughouse, Color, Hands, Move, Position, Rules};
+use crate::{Bughouse, Color, Move, Position, Rules};
 
 const LINE_WIDTH: usize = 79;
 
@@ -14,6 +14,8 @@ pub struct PgnWriter {
     words: Vec<String>,
     /// Black's move repeats its number unless it directly follows White's.
     follows_a_move: bool,
+    /// One board of a bughouse match, on its own, is an ordinary game.
+    has_two_boards: bool,
 }
 
 impl PgnWriter {
@@ -32,14 +34,14 @@ impl PgnWriter {
         if !standard || start_fen != rules.start().fen() {
             all.extend([("SetUp".into(), "1".into()), ("FEN".into(), start_fen.into())]);
         }
-        PgnWriter { tags: all, words: Vec::new(), follows_a_move: false }
+        PgnWriter { tags: all, words: Vec::new(), follows_a_move: false, has_two_boards: start_fen.contains('|') }
     }
 
     /// Adds a legal move of `position`, which is on `board` in bughouse and on board 0 otherwise.
     pub fn push(&mut self, position: &Position, board: usize, mv: Move) {
         let (number, white) = (position.move_number(), position.turn() == Color::White);
         let label = match Bughouse::board_name(board) {
-            name if position.rules().hands() == Hands::Partner => {
+            name if self.has_two_boards => {
                 format!("{number}{}. ", if white { name.into() } else { name.to_lowercase() })
             }
             _ if white => format!("{number}. "),
