@@ -57,6 +57,7 @@ fn a_bad_weights_file_names_its_line_and_cause() {
         ("[general]\ntempo = [1, 5001]", &["w.toml:7", "5000"]),
         ("[general]\npassed = [[1, 2]]", &["w.toml:7", "8 pairs"]),
         ("[pieces.N]\nvalue = 300", &["`moves`"]),
+        ("[pieces.N]\nmoves = 'N'\nrole = 'Piece'", &["w.toml:7", "`role` `piece`"]),
         ("[genral]", &["w.toml:6", "genral"]),
     ] {
         sandbox.write("w.toml", format!("{head}{rest}"));

@@ -113,6 +113,15 @@ impl<'a> WeightsFile<'a> {
         {
             return Err(format!(": the piece {} needs `moves` and `role`", quoted(letter)));
         }
+        // A slip in `moves` or `role` must not leave a piece untuned without a word.
+        for kind in rules.kinds().filter(|&kind| self.section(rules, kind).is_none()) {
+            if let Some(section) = self.pieces.get(&rules.letter(kind).to_string()) {
+                let [(_, moves), (_, role)] = identity(rules, kind);
+                let cause =
+                    format!("this game's {} has `moves` {} and `role` `{role}`", rules.letter(kind), quoted(moves));
+                return Err(fault_at(self.text, section["moves"].span().start, &cause));
+            }
+        }
         let mut weights = Weights::derived(rules);
         self.read(&self.general, None, &mut weights)?;
         for (kind, section) in rules.kinds().filter_map(|kind| Some((kind, self.section(rules, kind)?))) {
