@@ -2,7 +2,7 @@
 
 Each study keeps its games under --runs with the time that it has used, so the script resumes after an
 interruption, and a larger budget extends every study. The tables replace what stands between the
-page's markers; the text around them is left alone.
+page's markers; the text around them is left alone. `fairy-stockfish` must be on the PATH.
 """
 
 import argparse
@@ -52,6 +52,8 @@ STUDIES = [
     Study("capablanca-endgame", 1, "values capablanca --phase endgame --seed 1"),
     Study("embassy", 2, "values embassy --seed 1"),
     Study("grand", 2.5, "values grand --seed 1"),
+    Study("grand-tuned", 1.5, "values grand --nodes 1000 --seed 1", weights="usual"),
+    Study("grand-peer", 8, "values grand --engine fairy-stockfish --nodes 1000 --seed 1", weights="usual"),
     Study("crazyhouse1010", 2.5, "values crazyhouse1010 --seed 1"),
     Study("sac", 3, "values sac --seed 1"),
     Study("napoleonic-ottomans", 2.5, "values napoleonic-ottomans --seed 1"),
@@ -59,6 +61,12 @@ STUDIES = [
     Study("napoleonic-grande", 5, "values napoleonic-grande --nodes 500 --seed 1"),
     Study("mameluke", 2.5, "values napoleonic-free --for Y-B --nodes 500 --seed 1"),
 ]
+
+ENGINES = {
+    "grand": "Ours, derived weights, 2,000 nodes",
+    "grand-tuned": "Ours, tuned weights, 1,000 nodes",
+    "grand-peer": "Fairy-Stockfish, 1,000 nodes",
+}
 
 
 def seconds(text: str) -> float:
@@ -152,12 +160,15 @@ class Page:
         fit = self.fits[name]
         return f"{key} = **{cell(fit['differences'][key])}** at {fit['unit']}.\n" + self.block(name)
 
-    def side_by_side(self, pieces: str, columns: dict[str, str], with_pair: bool = False) -> str:
+    def side_by_side(
+        self, pieces: str, columns: dict[str, str], with_pair: bool = False, with_score: bool = True
+    ) -> str:
         fits = [self.fits[name] for name in columns]
         rows = [[letter, *(cell(fit["values"][letter]) for fit in fits)] for letter in pieces]
         if with_pair:
             rows.append(["bishop pair", *(cell(fit["bishop_pair"]) for fit in fits)])
-        rows.append(["% scored with 1 unit ahead", *(cell(fit["score_per_unit"], 100, 1) for fit in fits)])
+        if with_score:
+            rows.append(["% scored with 1 unit ahead", *(cell(fit["score_per_unit"], 100, 1) for fit in fits)])
         # A game's own section has its command already.
         return table([f"At {fits[0]['unit']}", *columns.values()], rows) + self.block(
             *(n for n in columns if n != self.fits[n]["game"])
@@ -195,6 +206,7 @@ class Page:
             "chancellor": self.difference("chancellor", "C-A"),
             "mameluke": self.difference("mameluke", "Y-B"),
             "claims": self.claims(),
+            "grand-engines": self.side_by_side("CARBNP", ENGINES, with_pair=True, with_score=False),
             "pawn": self.side_by_side("RNP", sweep("pawn", "chess1010")),
             "chess-drift": self.side_by_side("RBNP", sweep("chess", "chess"), with_pair=True),
             "capablanca-drift": self.side_by_side("CARBNP", sweep("capablanca", "capablanca")),
