@@ -80,24 +80,25 @@ impl Folder {
     pub fn read_material(&self, visit: &mut dyn FnMut(&MaterialRow<'_>)) -> Result<(), Error> {
         let names: Vec<String> =
             CountColumn::all(self.rules()).into_iter().map(|column| column.name(self.rules())).collect();
-        let mut columns: Vec<&str> = names.iter().map(String::as_str).chain(["game_id", "result", "quiet"]).collect();
-        columns.extend((self.rules().hands() == Hands::Partner).then_some("board"));
-        for file in self.files(Table::Positions)? {
-            for rows in reader::batches(&file, &columns)? {
-                rows?.material(&names, visit)?;
-            }
-        }
-        Ok(())
+        let columns: Vec<&str> = names.iter().map(String::as_str).collect();
+        self.read_positions(&columns, |rows| rows.material(&names, visit))
     }
 
     /// Streams every quiet position with its score.
     pub fn read_scored(&self, visit: &mut dyn FnMut(&ScoredRow<'_>) -> Result<(), Error>) -> Result<(), Error> {
-        let mut columns = vec!["game_id", "result", "quiet", "fen", "score"];
+        self.read_positions(&["fen", "score"], |rows| rows.scored(visit))
+    }
+
+    /// Streams these columns, and those that tell the quiet positions and their results.
+    fn read_positions(
+        &self,
+        columns: &[&str],
+        mut visit: impl FnMut(reader::Rows<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut columns = [columns, &["game_id", "result", "quiet"]].concat();
         columns.extend((self.rules().hands() == Hands::Partner).then_some("board"));
         for file in self.files(Table::Positions)? {
-            for rows in reader::batches(&file, &columns)? {
-                rows?.scored(visit)?;
-            }
+            reader::batches(&file, &columns)?.try_for_each(|rows| visit(rows?))?;
         }
         Ok(())
     }
