@@ -3,11 +3,6 @@
 import duckdb
 
 
-def rows(folder, table):
-    order = "game_id" if table == "games" else "game_id, ply"
-    return duckdb.execute(f"SELECT * FROM read_parquet(?) ORDER BY {order}", [f"{folder}/{table}/*.parquet"]).fetchall()
-
-
 def assert_same_rows(folder, other):
     for table in ("games", "positions"):
         ours, theirs = (f"SELECT * FROM '{each}/{table}/*.parquet'" for each in (folder, other))

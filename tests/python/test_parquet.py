@@ -4,15 +4,14 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from tables import rows
+from tables import assert_same_rows
 
 
 @pytest.mark.parametrize("command", ["selfplay grand", "values crazyhouse", "selfplay bughouse"])
 def test_one_seed_gives_the_same_rows_on_one_thread_and_on_two(program, tmp_path, command):
     for threads in (1, 2):
         program.run(f"{command} --games 160 --nodes 100 --seed 5 --threads {threads} --out", tmp_path / str(threads))
-    for table in ("games", "positions"):
-        assert rows(tmp_path / "1", table) == rows(tmp_path / "2", table) != []
+    assert_same_rows(tmp_path / "1", tmp_path / "2")
 
 
 def test_pyarrow_and_duckdb_agree_with_the_summary(program, tmp_path):
