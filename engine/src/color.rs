@@ -75,3 +75,15 @@ impl<T> IndexMut<Color> for ByColor<T> {
         &mut self.0[color as usize]
     }
 }
+
+/// [`ByColor::from_fn`] for hot code, where a closure that was not inlined would lose the tuned instructions.
+macro_rules! each {
+    (|$color:pat_param| $value:expr) => {
+        $crate::ByColor::from_fn(
+            #[inline(always)]
+            |$color| $value,
+        )
+    };
+}
+
+pub(crate) use each;

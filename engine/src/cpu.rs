@@ -8,6 +8,11 @@ pub(crate) struct Cpu {
 }
 
 impl Cpu {
+    pub const PORTABLE: Cpu = Cpu {
+        #[cfg(target_arch = "x86_64")]
+        tuned: None,
+    };
+
     /// The best that this processor has (AVX2, BMI2, LZCNT, POPCNT), unless `portable` is set.
     pub fn new(portable: bool) -> Cpu {
         #[cfg(not(target_arch = "x86_64"))]
@@ -29,19 +34,39 @@ impl Cpu {
         }
     }
 
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn avx2(self) -> Option<pulp::x86::V3> {
+        self.tuned
+    }
+
+    /// `work` gets this same choice back as a constant, so that testing it costs nothing there.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Cpu) -> R) -> R {
         #[inline(never)]
-        fn portable<R>(work: impl FnOnce() -> R) -> R {
-            work()
+        fn portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
+            work(Cpu::PORTABLE)
         }
 
         #[cfg(target_arch = "x86_64")]
         if let Some(tuned) = self.tuned {
-            return tuned.vectorize(work);
+            return tuned.vectorize(
+                #[inline(always)]
+                move || work(Cpu { tuned: Some(tuned) }),
+            );
         }
         portable(work)
     }
+}
+
+/// A condition that most games, or most nodes, do not meet. What it guards is laid out apart, so that the
+/// usual path fits the instruction cache.
+#[inline(always)]
+pub(crate) fn seldom(condition: bool) -> bool {
+    if condition {
+        std::hint::cold_path();
+    }
+    condition
 }
 
 /// Compiles `body` once for each instruction set and runs the chosen one.
@@ -49,13 +74,16 @@ impl Cpu {
 /// Only inlined code inherits the instruction set, so every hot function is either
 /// `#[inline(always)]` or enters this macro itself.
 macro_rules! tuned {
-    ($cpu:expr, $body:expr) => {{
+    ($cpu:expr, |$known:pat_param| $body:expr) => {{
         let cpu = $cpu;
         cpu.run(
             #[inline(always)]
-            move || $body,
+            move |$known| $body,
         )
     }};
+    ($cpu:expr, $body:expr) => {
+        tuned!($cpu, |_| $body)
+    };
 }
 
 pub(crate) use tuned;

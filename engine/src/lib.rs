@@ -22,6 +22,7 @@ mod cpu;
 mod eval;
 mod game;
 mod generate;
+mod grid;
 mod moves;
 mod notation;
 mod piece;

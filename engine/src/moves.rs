@@ -1,5 +1,6 @@
 //! A move in 32 bits.
 
+use crate::cpu::seldom;
 use crate::{Kind, Square};
 
 /// What a move does.
@@ -84,6 +85,12 @@ impl Move {
     #[inline(always)]
     pub(crate) fn is_simple(self) -> bool {
         self.0 >> KIND == 0
+    }
+
+    /// Whether it is simple, or else an initial move with nothing more to it.
+    #[inline(always)]
+    pub(crate) fn is_ordinary(self) -> bool {
+        !seldom(self.0 & !((Action::Initial as u32) << ACTION) >= 1 << KIND)
     }
 
     /// Whether the move only changes terrain.

@@ -4,6 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use crate::Color;
 
+pub(crate) const PIECE_SLOTS: usize = 64;
+
 /// A kind of piece in one game. [`Rules`](crate::Rules) knows its letter and moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind(pub(crate) u8);
@@ -44,7 +46,7 @@ impl Piece {
 
     #[inline(always)]
     pub(crate) fn index(self) -> usize {
-        usize::from(self.0) % 64
+        usize::from(self.0) % PIECE_SLOTS
     }
 
     #[inline(always)]

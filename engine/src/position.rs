@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::bits::{Bits, Wide};
 use crate::board::Board;
+use crate::generate::List;
 use crate::moves::Action;
 use crate::notation::{coordinate, fen, pgn, placement::Grid, san};
 use crate::rules::spec::Hands;
@@ -162,8 +163,9 @@ impl Position {
             let defenders = |pawn| {
                 let color = board.at(pawn).color();
                 board
-                    .attackers(&board.view(tables, board.occupied()), pawn, color, board.side(color))
+                    .side(color)
                     .squares()
+                    .filter(|&from| board.attacks(&board.view(tables, board.occupied()), from, pawn))
                     .collect()
             };
             board.of_kinds(&tables.pawn_kinds).squares().map(|pawn| (pawn, defenders(pawn))).collect()
@@ -249,7 +251,7 @@ impl Position {
     }
 
     fn count_leaves(&self, depth: u8, bulk: bool) -> u64 {
-        let mut lists = vec![Vec::new(); usize::from(depth)];
+        let mut lists = vec![List::default(); usize::from(depth)];
         at_width!(&self.state, |state| state.board.clone().perft(&state.tables, &mut lists, bulk))
     }
 }

@@ -6,7 +6,7 @@ use crate::Color;
 
 pub(crate) const MAX_SIDE: usize = 26;
 pub(crate) const MAX_SQUARES: usize = 320;
-const SQUARE_SLOTS: usize = 512;
+pub(crate) const SQUARE_SLOTS: usize = 512;
 
 /// A square, numbered along the ranks from a1. Its [`Shape`] knows its file and rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

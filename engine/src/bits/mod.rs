@@ -1,11 +1,16 @@
 //! Sets of squares in 64, 128 or 320 bits.
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+mod fan;
 mod wide;
 
 use std::fmt::Debug;
+use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
 use crate::Square;
+pub(crate) use fan::Fan;
 pub(crate) use wide::Wide;
 
 pub(crate) const MAX_WORDS: usize = 5;
@@ -32,11 +37,15 @@ pub(crate) trait Bits:
     type Squares: Iterator<Item = Square>;
 
     fn from_words(word: impl Fn(usize) -> u64) -> Self;
+    fn word(self, index: usize) -> u64;
     fn only(square: Square) -> Self;
     fn has(&self, square: Square) -> bool;
     fn any(self) -> bool;
     fn count(self) -> u32;
     fn squares(self) -> Self::Squares;
+
+    /// Removes the lowest square. An empty set gives the square just past the highest that it could hold.
+    fn take_lowest(&mut self) -> Square;
 
     /// Every square moved by `delta` places; what leaves the set is lost.
     fn shifted(self, delta: i32) -> Self;
@@ -60,29 +69,47 @@ pub(crate) trait Bits:
     }
 }
 
-pub(crate) struct Squares<T>(T);
+/// Goes word by word, which takes a third of the instructions that whole 128-bit steps do.
+pub(crate) struct Squares {
+    word: u64,
+    first: u32,
+    high_word: u64,
+}
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        if self.word == 0 {
+            if self.high_word == 0 {
+                return None;
+            }
+            *self = Squares { word: self.high_word, first: 64, high_word: 0 };
+        }
+        let square = Square((self.first + self.word.trailing_zeros()) as u16);
+        self.word &= self.word - 1;
+        Some(square)
+    }
+}
+
+/// Quicker to read than a variable shift of 128 bits is to do.
+static SINGLES: [u128; 128] = {
+    let (mut table, mut square) = ([0; 128], 0);
+    while square < table.len() {
+        table[square] = 1 << square;
+        square += 1;
+    }
+    table
+};
 
 macro_rules! integer_bits {
     ($int:ty, $highest:ident) => {
-        impl Iterator for Squares<$int> {
-            type Item = Square;
-
-            #[inline(always)]
-            fn next(&mut self) -> Option<Square> {
-                if self.0 == 0 {
-                    return None;
-                }
-                let square = Square(self.0.trailing_zeros() as u16);
-                self.0 &= self.0 - 1;
-                Some(square)
-            }
-        }
-
         impl Bits for $int {
             const WORDS: usize = <$int>::BITS as usize / 64;
             const EMPTY: Self = 0;
             const ALL: Self = !0;
-            type Squares = Squares<$int>;
+            type Squares = Squares;
 
             #[inline(always)]
             fn from_words(word: impl Fn(usize) -> u64) -> Self {
@@ -94,8 +121,13 @@ macro_rules! integer_bits {
             }
 
             #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                self.wrapping_shr(64 * index as u32) as u64
+            }
+
+            #[inline(always)]
             fn only(square: Square) -> Self {
-                <$int>::wrapping_shl(1, u32::from(square.0))
+                if Self::WORDS == 1 { 1 << (square.0 % 64) } else { SINGLES[square.index() % 128] as $int }
             }
 
             #[inline(always)]
@@ -115,7 +147,14 @@ macro_rules! integer_bits {
 
             #[inline(always)]
             fn squares(self) -> Self::Squares {
-                Squares(self)
+                Squares { word: self as u64, first: 0, high_word: if Self::WORDS > 1 { self.word(1) } else { 0 } }
+            }
+
+            #[inline(always)]
+            fn take_lowest(&mut self) -> Square {
+                let square = Square(self.trailing_zeros() as u16);
+                *self &= self.wrapping_sub(1);
+                square
             }
 
             #[inline(always)]
@@ -144,7 +183,7 @@ fn highest_of_64(set: u64) -> u64 {
 #[inline(always)]
 fn highest_of_128(set: u128) -> u128 {
     let high = (set >> 64) as u64;
-    let low = std::hint::select_unpredictable(high == 0, highest_of_64(set as u64), 0);
+    let low = select_unpredictable(high == 0, highest_of_64(set as u64), 0);
     u128::from(high & (1_u64 << 63).wrapping_shr(high.leading_zeros())) << 64 | u128::from(low)
 }
 

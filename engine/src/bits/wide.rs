@@ -90,6 +90,11 @@ impl Bits for Wide {
     }
 
     #[inline(always)]
+    fn word(self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    #[inline(always)]
     fn only(square: Square) -> Self {
         BELOW[square.index() + 1] ^ BELOW[square.index()]
     }
@@ -124,6 +129,16 @@ impl Bits for Wide {
             squares.live_words |= u32::from(self.0[index] != 0) << index;
         }
         squares
+    }
+
+    #[inline(always)]
+    fn take_lowest(&mut self) -> Square {
+        let mut square = 64 * WORDS as u32;
+        for (index, word) in self.0.into_iter().enumerate().rev() {
+            square = select_unpredictable(word != 0, 64 * index as u32 + word.trailing_zeros(), square);
+        }
+        *self &= !BELOW[square as usize % 512 + 1];
+        Square(square as u16)
     }
 
     #[inline(always)]

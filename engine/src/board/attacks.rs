@@ -3,7 +3,7 @@
 use super::Board;
 use super::view::View;
 use crate::bits::Bits;
-use crate::cpu::tuned;
+use crate::cpu::{seldom, tuned};
 use crate::tables::Tables;
 use crate::tables::classes::Class;
 use crate::tables::pieces::PieceTable;
@@ -38,7 +38,7 @@ impl<B: Bits> Board<B> {
         {
             return true;
         }
-        !piece.walks.is_empty() && self.walks_to(view, piece, from, to)
+        seldom(!piece.walks.is_empty()) && self.walks_to(view, piece, from, to)
     }
 
     fn walks_to(&self, view: &View<'_, B>, piece: &PieceTable<B>, from: Square, to: Square) -> bool {
@@ -65,18 +65,6 @@ impl<B: Bits> Board<B> {
         view.terrain.allowed_leaps(geometry, square, leapers & among, view.occupied)
     }
 
-    /// Pieces of the rook and bishop classes that attack a square.
-    #[inline(always)]
-    pub(crate) fn sliding_attackers(&self, view: &View<'_, B>, square: Square, among: B) -> B {
-        let mut attackers = B::EMPTY;
-        for sniper in (self.snipers(view.tables, square) & among).squares() {
-            if (view.tables.geometry.between(square, sniper) & view.blockers()).is_empty() {
-                attackers |= B::only(sniper);
-            }
-        }
-        attackers
-    }
-
     /// Pieces of the rook and bishop classes that would attack a square of an empty board.
     #[inline(always)]
     pub(crate) fn snipers(&self, tables: &Tables<B>, square: Square) -> B {
@@ -89,25 +77,24 @@ impl<B: Bits> Board<B> {
         tables.irregular_zone[by][square] & self.class(Class::Irregular) & among
     }
 
-    /// Those of `by`'s pieces `among` that could capture on a square, were no fort there.
-    #[inline(always)]
-    pub(crate) fn attackers(&self, view: &View<'_, B>, square: Square, by: Color, among: B) -> B {
-        let mut attackers =
-            self.leaping_attackers(view, square, by, among) | self.sliding_attackers(view, square, among);
-        if view.tables.has_irregular_attacks {
-            for from in self.irregular_candidates(view.tables, square, by, among).squares() {
-                if self.attacks(view, from, square) {
-                    attackers |= B::only(from);
-                }
-            }
-        }
-        attackers
-    }
-
     /// Whether one of `by`'s pieces `among` could capture a unit on the square.
     #[inline(always)]
     pub(crate) fn is_attacked(&self, view: &View<'_, B>, square: Square, by: Color, among: B) -> bool {
-        !(view.terrain.present && view.terrain.forts.has(square)) && self.attackers(view, square, by, among).any()
+        if seldom(view.terrain.present) && view.terrain.forts.has(square) {
+            return false;
+        }
+        let mut attacked = self.leaping_attackers(view, square, by, among).any();
+        for sniper in (self.snipers(view.tables, square) & among).squares() {
+            attacked |= (view.tables.geometry.between(square, sniper) & view.blockers()).is_empty();
+        }
+        if seldom(view.tables.has_irregular_attacks) && !attacked {
+            for from in self.irregular_candidates(view.tables, square, by, among).squares() {
+                if self.attacks(view, from, square) {
+                    return true;
+                }
+            }
+        }
+        attacked
     }
 
     /// Whether the other side could capture `color`'s king.

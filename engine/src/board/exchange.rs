@@ -1,24 +1,31 @@
 //! Static exchange evaluation: what the captures on one square come to.
 
+use std::hint::select_unpredictable;
+
 use super::Board;
-use crate::Move;
+use super::view::View;
 use crate::bits::Bits;
-use crate::cpu::tuned;
+use crate::cpu::{seldom, tuned};
 use crate::moves::Action;
 use crate::piece::ByKind;
 use crate::tables::Tables;
+use crate::{Color, Move, Square};
 
 impl<B: Bits> Board<B> {
     /// Whether a move wins at least `threshold` once the cheapest attackers have taken turns. Pins are ignored.
     #[inline(always)]
     pub fn exchange_reaches(&self, tables: &Tables<B>, values: &ByKind<i32>, mv: Move, threshold: i32) -> bool {
-        if mv.is_work() || mv.action() == Action::Castle {
+        let (placed, gain) = if mv.is_ordinary() {
+            (self.at(mv.from()).kind(), values[self.at(mv.to()).kind()])
+        } else if mv.is_work() || mv.action() == Action::Castle {
             return threshold <= 0;
-        }
-        let mover = self.mover(tables, mv).kind();
-        let placed = mv.placed().unwrap_or(mover);
-        let balance = values[self.victim(mv).kind()] + values[placed] - values[mover] - threshold;
-        if balance < 0 || balance >= values[placed] || self.terrain.present && self.terrain.forts.has(mv.to()) {
+        } else {
+            let mover = self.mover(tables, mv).kind();
+            let placed = mv.placed().unwrap_or(mover);
+            (placed, values[self.victim(mv).kind()] + values[placed] - values[mover])
+        };
+        let balance = gain - threshold;
+        if balance < 0 || balance >= values[placed] || seldom(self.terrain.present) && self.terrain.forts.has(mv.to()) {
             return balance >= 0;
         }
         self.survives_recaptures(tables, values, mv, values[placed] - balance)
@@ -32,15 +39,7 @@ impl<B: Bits> Board<B> {
             let (mut side, mut wins) = (self.turn, true);
             loop {
                 side = !side;
-                let attackers = self.attackers(&view, to, side, self.side(side) & view.occupied);
-                let (mut cheapest, mut value) = (to, i32::MAX);
-                for from in attackers.squares() {
-                    let cost = values[self.at(from).kind()];
-                    (cheapest, value) = if cost < value { (from, cost) } else { (cheapest, value) };
-                }
-                if value == i32::MAX {
-                    return wins;
-                }
+                let Some((cheapest, value)) = self.cheapest_attacker(&view, values, to, side) else { return wins };
                 wins = !wins;
                 deficit = value - deficit;
                 if deficit < i32::from(wins) {
@@ -49,5 +48,31 @@ impl<B: Bits> Board<B> {
                 view.occupied ^= B::only(cheapest);
             }
         })
+    }
+
+    /// Its square and its value. Of equals, the one on the lowest square.
+    #[inline(always)]
+    fn cheapest_attacker(
+        &self,
+        view: &View<'_, B>,
+        values: &ByKind<i32>,
+        to: Square,
+        by: Color,
+    ) -> Option<(Square, i32)> {
+        let (tables, among) = (view.tables, self.side(by) & view.occupied);
+        let rank = |from: Square| (values[self.at(from).kind()] as u32) << 16 | u32::from(from.0);
+        let mut least = u32::MAX;
+        for from in (self.leaping_attackers(view, to, by, among) | self.snipers(tables, to) & among).squares() {
+            let blocked = (tables.geometry.between(to, from) & view.blockers()).any();
+            least = least.min(select_unpredictable(blocked, u32::MAX, rank(from)));
+        }
+        if seldom(tables.has_irregular_attacks) {
+            for from in self.irregular_candidates(tables, to, by, among).squares() {
+                if rank(from) < least && self.attacks(view, from, to) {
+                    least = rank(from);
+                }
+            }
+        }
+        (least != u32::MAX).then_some((Square(least as u16), (least >> 16) as i32))
     }
 }

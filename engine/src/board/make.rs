@@ -2,6 +2,7 @@
 
 use super::{Board, EnPassant};
 use crate::bits::Bits;
+use crate::cpu::seldom;
 use crate::moves::Action;
 use crate::rules::definition::Castling;
 use crate::rules::spec::Hands;
@@ -71,21 +72,13 @@ impl<B: Bits> Board<B> {
         self.turn = !self.turn;
     }
 
-    /// The key after an ordinary move or capture, known early enough to prefetch with. For other moves it is wrong.
-    #[inline(always)]
-    pub fn likely_key_after(&self, tables: &Tables<B>, mv: Move) -> u64 {
-        let (zobrist, mover, victim) = (&tables.zobrist, self.mover(tables, mv), self.at(mv.to()));
-        let key = self.key ^ zobrist.black_to_move ^ zobrist.piece(mover, mv.from()) ^ zobrist.piece(mover, mv.to());
-        if victim == Piece::NONE { key } else { key ^ zobrist.piece(victim, mv.to()) }
-    }
-
     #[inline(always)]
     pub fn make(&mut self, tables: &Tables<B>, mv: Move) -> Undo {
         let (us, from, to, zobrist) = (self.turn, mv.from(), mv.to(), &tables.zobrist);
         let mut undo = self.pass(tables);
         let mut placed = self.at(from);
         (undo.mover, undo.victim, undo.victim_square) = (placed, self.at(to), to);
-        if !mv.is_simple() {
+        if !mv.is_ordinary() {
             placed = mv.placed().map_or(placed, |kind| kind.of(us));
             match (mv.action(), undo.en_passant) {
                 (Action::Plain | Action::Initial, _) => {}
@@ -99,7 +92,7 @@ impl<B: Bits> Board<B> {
                 }
             }
         }
-        if tables.has_marks {
+        if seldom(tables.has_marks) {
             undo.victim_marks = self.set_marks(tables, undo.victim_square, Marks::default());
             undo.origin_marks = self.set_marks(tables, from, Marks::default());
             let promoted = undo.origin_marks.promoted || placed != undo.mover && tables.definition.demoted.is_some();
@@ -109,7 +102,7 @@ impl<B: Bits> Board<B> {
             self.take(tables, undo.victim, undo.victim_square);
             self.key ^= zobrist.piece(undo.victim, undo.victim_square);
             self.clock = 0;
-            if tables.hands == Hands::Captor && undo.victim.kind() != tables.king {
+            if seldom(tables.hands == Hands::Captor) && undo.victim.kind() != tables.king {
                 self.change_hand(tables, undo.victim_in_hand(tables), 1);
             }
         }
@@ -121,7 +114,7 @@ impl<B: Bits> Board<B> {
         if self.rights != 0 {
             self.lose_rights(tables, tables.rights_lost[from] | tables.rights_lost[to]);
         }
-        if mv.razes_origin() {
+        if seldom(mv.razes_origin()) {
             self.work(tables, Action::Raze, from);
         }
         if mv.action() == Action::Initial && tables.definition.spec.en_passant {
@@ -133,11 +126,11 @@ impl<B: Bits> Board<B> {
     #[inline(always)]
     pub fn unmake(&mut self, tables: &Tables<B>, mv: Move, undo: &Undo) {
         let (us, from, to) = (!self.turn, mv.from(), mv.to());
-        if !mv.is_simple() && !matches!(mv.action(), Action::Plain | Action::Initial | Action::EnPassant) {
+        if !mv.is_ordinary() && !matches!(mv.action(), Action::Plain | Action::Initial | Action::EnPassant) {
             self.unmake_special(tables, mv);
             return self.unpass(undo);
         }
-        if mv.razes_origin() {
+        if seldom(mv.razes_origin()) {
             self.work(tables, Action::Fort, from);
         }
         self.take(tables, self.at(to), to);
@@ -145,11 +138,11 @@ impl<B: Bits> Board<B> {
         self.kings[us] = if undo.mover.kind() == tables.king { from } else { self.kings[us] };
         if undo.victim != Piece::NONE {
             self.put(tables, undo.victim, undo.victim_square);
-            if tables.hands == Hands::Captor && undo.victim.kind() != tables.king {
+            if seldom(tables.hands == Hands::Captor) && undo.victim.kind() != tables.king {
                 self.change_hand(tables, undo.victim_in_hand(tables), -1);
             }
         }
-        if tables.has_marks {
+        if seldom(tables.has_marks) {
             self.set_marks(tables, to, Marks::default());
             self.set_marks(tables, from, undo.origin_marks);
             self.set_marks(tables, undo.victim_square, undo.victim_marks);
@@ -259,7 +252,7 @@ impl<B: Bits> Board<B> {
     pub(super) fn offer_en_passant(&mut self, tables: &Tables<B>, from: Square, to: Square) {
         let target = Square((from.0 + to.0) / 2);
         let pawns = self.of_kinds(&tables.pawn_kinds) & self.side(self.turn);
-        if (tables.pawn_zone[self.turn][target] & pawns).any() {
+        if seldom((tables.pawn_zone[self.turn][target] & pawns).any()) {
             self.try_en_passant(tables, from, EnPassant { target, victim: to }, pawns);
         }
     }

@@ -96,6 +96,9 @@ impl<B: Bits> Board<B> {
     /// The piece that makes a move; for terrain work, the king stands in.
     #[inline(always)]
     pub fn mover(&self, tables: &Tables<B>, mv: Move) -> Piece {
+        if mv.is_ordinary() {
+            return self.at(mv.from());
+        }
         match (mv.action(), mv.placed()) {
             (Action::Drop, Some(kind)) => kind.of(self.turn),
             _ if mv.is_work() => tables.king.of(self.turn),
@@ -106,6 +109,9 @@ impl<B: Bits> Board<B> {
     /// The piece that a move captures, or [`Piece::NONE`].
     #[inline(always)]
     pub fn victim(&self, mv: Move) -> Piece {
+        if mv.is_ordinary() {
+            return self.at(mv.to());
+        }
         match (mv.action(), self.en_passant) {
             (Action::Plain, _) => self.at(mv.to()),
             (Action::EnPassant, Some(en_passant)) => self.at(en_passant.victim),
@@ -116,7 +122,7 @@ impl<B: Bits> Board<B> {
     /// Whether a move captures or promotes.
     #[inline(always)]
     pub fn is_noisy(&self, mv: Move) -> bool {
-        self.victim(mv) != Piece::NONE || mv.promotion().is_some()
+        self.victim(mv) != Piece::NONE || !mv.is_ordinary() && mv.promotion().is_some()
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use crate::Square;
 use crate::bits::Bits;
+use crate::cpu::seldom;
 use crate::moves::Action;
 use crate::tables::Geometry;
 
@@ -34,7 +35,7 @@ impl<B: Bits> Terrain<B> {
     /// Whether nothing that one leap passes over forbids it.
     #[inline(always)]
     pub fn allows_leap(&self, geometry: &Geometry<B>, from: Square, to: Square, occupied: &B) -> bool {
-        if !self.present || !self.disturbed.has(from) {
+        if !seldom(self.present) || !self.disturbed.has(from) {
             return true;
         }
         for &delta in geometry.passed_over(from, to) {
@@ -51,7 +52,7 @@ impl<B: Bits> Terrain<B> {
     /// Those of `leaps` from `from` that the terrain allows. The rule is the same both ways.
     #[inline(always)]
     pub fn allowed_leaps(&self, geometry: &Geometry<B>, from: Square, leaps: B, occupied: B) -> B {
-        if !self.present || !self.disturbed.has(from) {
+        if !seldom(self.present) || !self.disturbed.has(from) {
             return leaps;
         }
         self.filter_leaps(geometry, from, leaps, occupied)

@@ -3,7 +3,7 @@
 use super::Board;
 use super::view::View;
 use crate::bits::Bits;
-use crate::cpu::tuned;
+use crate::cpu::{seldom, tuned};
 use crate::moves::Action;
 use crate::tables::Tables;
 use crate::{Move, Square};
@@ -51,7 +51,7 @@ impl<B: Bits> Board<B> {
     pub fn threats(&self, tables: &Tables<B>) -> Threats<B> {
         let (king, them, terrain) = (self.kings[self.turn], self.side(!self.turn), &self.terrain);
         let mut threats = Threats { guarded: true, ..Threats::IGNORED };
-        if terrain.present && terrain.forts.has(king) {
+        if seldom(terrain.present) && terrain.forts.has(king) {
             return threats;
         }
         let view = self.view(tables, self.occupied());
@@ -74,7 +74,7 @@ impl<B: Bits> Board<B> {
                 _ => {}
             }
         }
-        if tables.has_irregular_attacks {
+        if seldom(tables.has_irregular_attacks) {
             for from in self.irregular_candidates(tables, king, !self.turn, them).squares() {
                 if tables.pieces[self.at(from)].any_capture[from.index()].has(king) {
                     self.add_irregular_threat(&view, from, &mut threats);
@@ -82,7 +82,7 @@ impl<B: Bits> Board<B> {
             }
         }
         // Leaving a fort can free a knight, and entering one can stop it.
-        if terrain.present && (threats.in_check || (tables.geometry.around[king].knight_leaps & them).any()) {
+        if seldom(terrain.present) && (threats.in_check || (tables.geometry.around[king].knight_leaps & them).any()) {
             threats.delicate = true;
             threats.unsure_origins |= terrain.forts;
             threats.unsure_destinations |= terrain.forts;

@@ -1,11 +1,14 @@
 //! Where a piece can go, given what stands on the board.
 
+use std::hint::cold_path;
+
 use super::Terrain;
 use crate::Square;
 use crate::bits::Bits;
+use crate::cpu::{Cpu, seldom};
 use crate::rules::betza::Gait;
-use crate::tables::Tables;
 use crate::tables::pieces::{PieceTable, Stride, Walk};
+use crate::tables::{Slides, Tables};
 
 /// The squares that a piece reaches. Each set still has to be cut down to empty or enemy squares.
 #[derive(Clone, Copy)]
@@ -127,27 +130,38 @@ impl<B: Bits> View<'_, B> {
 
     /// Where a piece goes from a square. The result is exact within `wanted`.
     #[inline(always)]
-    pub fn targets(&self, piece: &PieceTable<B>, from: Square, moved: &B, wanted: B, with_moves: bool) -> Targets<B> {
+    pub fn targets(
+        &self,
+        cpu: Cpu,
+        piece: &PieceTable<B>,
+        from: Square,
+        moved: &B,
+        wanted: B,
+        with_moves: bool,
+    ) -> Targets<B> {
         let (geometry, reach) = (&self.tables.geometry, &piece.reach[from.index()]);
         let mut targets = Targets { moves: reach.leap_move, initial_moves: B::EMPTY, captures: reach.leap_capture };
-        if self.terrain.present {
+        if seldom(self.terrain.present) {
             let leaps = (targets.moves | targets.captures) & wanted;
             let allowed = self.terrain.allowed_leaps(geometry, from, leaps, self.occupied);
             targets.moves &= allowed;
             targets.captures &= allowed;
         }
-        if (piece.slides_straight || piece.slides_diagonally) && (with_moves || (reach.slide_capture & wanted).any()) {
-            let mut slides = B::EMPTY;
+        if seldom(piece.slides_straight || piece.slides_diagonally)
+            && (with_moves || (reach.slide_capture & wanted).any())
+        {
+            let (lines, mut slides) = (Slides::new(geometry, cpu, self.blockers()), B::EMPTY);
             if piece.slides_straight {
-                slides = geometry.rook_attacks(from, self.blockers());
+                slides = lines.rook(from);
             }
             if piece.slides_diagonally {
-                slides |= geometry.bishop_attacks(from, self.blockers());
+                slides |= lines.bishop(from);
             }
             targets.moves |= slides & reach.slide_move;
             targets.captures |= slides & reach.slide_capture;
         }
         for walk in &piece.walks {
+            cold_path();
             let movement = &walk.movement;
             let only_captures = !(piece.pawn || movement.moves && with_moves);
             let candidates = walk.span[from.index()] & if only_captures { wanted & self.occupied } else { wanted };

@@ -4,6 +4,7 @@ use super::Compiled;
 use super::phased::Phased;
 use crate::bits::Bits;
 use crate::board::{Board, Undo};
+use crate::cpu::seldom;
 use crate::moves::Action;
 use crate::rules::spec::Hands;
 use crate::tables::Tables;
@@ -13,17 +14,31 @@ use crate::{ByColor, Color, Move, Piece, Square};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C, align(16))]
 pub(crate) struct AroundKing {
-    pub pressure: i32,
-    pub shelter: i32,
+    /// Two sums in a word as wide as the other field, so that one vector instruction adds all three.
+    pressure_and_shelter: i64,
     /// What every man's distance from it is worth, for its own side.
     pub worth: Phased,
 }
 
 impl AroundKing {
+    /// Neither `pressure` nor `shelter` may be negative.
+    pub fn new(pressure: i32, shelter: i32, worth: Phased) -> AroundKing {
+        AroundKing { pressure_and_shelter: i64::from(shelter) << 32 | i64::from(pressure), worth }
+    }
+
+    #[inline(always)]
+    pub fn pressure(&self) -> i32 {
+        self.pressure_and_shelter as i32
+    }
+
+    #[inline(always)]
+    pub fn shelter(&self) -> i32 {
+        (self.pressure_and_shelter >> 32) as i32
+    }
+
     #[inline(always)]
     fn add(&mut self, other: &AroundKing, count: i32) {
-        self.pressure += count * other.pressure;
-        self.shelter += count * other.shelter;
+        self.pressure_and_shelter += i64::from(count) * other.pressure_and_shelter;
         self.worth += other.worth * count;
     }
 }
@@ -39,6 +54,7 @@ pub(crate) struct Accumulator {
 }
 
 /// A board with the tables to evaluate it by.
+#[derive(Clone, Copy)]
 pub(crate) struct Context<'a, B> {
     pub board: &'a Board<B>,
     pub tables: &'a Tables<B>,
@@ -61,7 +77,7 @@ impl Accumulator {
     #[inline(always)]
     pub fn update<B: Bits>(&mut self, context: &Context<'_, B>, mv: Move, undo: &Undo) {
         let Context { board, tables, weights } = *context;
-        if !mv.is_simple() {
+        if !mv.is_ordinary() {
             match mv.action() {
                 Action::Drop => {
                     self.add_to_hand(weights, undo.mover, -1);
@@ -72,15 +88,20 @@ impl Accumulator {
                 _ => {}
             }
         }
-        self.add(context, undo.mover, mv.from(), -1);
-        self.add(context, board.at(mv.to()), mv.to(), 1);
+        let placed = board.at(mv.to());
+        if !seldom(placed != undo.mover) {
+            self.shift(context, placed, mv.from(), mv.to());
+        } else {
+            self.add(context, undo.mover, mv.from(), -1);
+            self.add(context, placed, mv.to(), 1);
+        }
         if undo.victim != Piece::NONE {
             self.add(context, undo.victim, undo.victim_square, -1);
-            if tables.hands == Hands::Captor {
+            if seldom(tables.hands == Hands::Captor) {
                 self.add_to_hand(weights, undo.victim_in_hand(tables), 1);
             }
         }
-        if undo.mover.kind() == tables.king {
+        if seldom(undo.mover.kind() == tables.king) {
             self.kings[undo.mover.color()] = around_king(context, undo.mover.color());
         }
     }
@@ -89,12 +110,26 @@ impl Accumulator {
     fn add<B: Bits>(&mut self, context: &Context<'_, B>, piece: Piece, square: Square, count: i32) {
         let Context { board, tables, weights } = *context;
         let (color, kind, value) = (piece.color(), &weights.kinds[piece.kind()], weights.on_board[piece.kind()]);
-        self.score += (weights.placement(piece, square) + Phased::new(value, value)) * (count * color.sign());
+        self.score += (weights.placement[(piece, square)] + Phased::new(value, value) * color.sign()) * count;
         self.phase[color] += count * kind.phase;
-        let from_king = |side| tables.geometry.distance(square, board.kings[side]) % 32;
+        let from_king = |side| tables.geometry.distance(square, board.kings[side]);
         self.kings[!color].add(&kind.to_enemy_king[from_king(!color)], count);
         self.kings[color].add(&kind.to_own_king[from_king(color)], count);
-        self.pawn_key ^= if tables.pieces[piece].pawn { tables.zobrist.piece(piece, square) } else { 0 };
+        self.pawn_key ^= tables.zobrist.piece(piece, square) & kind.pawn_mask;
+    }
+
+    /// Taking a piece off one square and adding it on another, less the terms that cancel.
+    #[inline(always)]
+    fn shift<B: Bits>(&mut self, context: &Context<'_, B>, piece: Piece, from: Square, to: Square) {
+        let Context { board, tables, weights } = *context;
+        let (color, kind, zobrist) = (piece.color(), &weights.kinds[piece.kind()], &tables.zobrist);
+        self.score += weights.placement[(piece, to)] - weights.placement[(piece, from)];
+        self.pawn_key ^= (zobrist.piece(piece, from) ^ zobrist.piece(piece, to)) & kind.pawn_mask;
+        for (side, by_distance) in [(color, &kind.to_own_king), (!color, &kind.to_enemy_king)] {
+            let mut change = by_distance[tables.geometry.distance(to, board.kings[side])];
+            change.add(&by_distance[tables.geometry.distance(from, board.kings[side])], -1);
+            self.kings[side].add(&change, 1);
+        }
     }
 
     #[inline(always)]
@@ -111,10 +146,10 @@ fn around_king<B: Bits>(context: &Context<'_, B>, color: Color) -> AroundKing {
     let Context { board, tables, weights } = *context;
     let (king, mut sums) = (board.kings[color], AroundKing::default());
     for square in board.side(!color).squares() {
-        sums.add(&weights.kinds[board.at(square).kind()].to_enemy_king[tables.geometry.distance(square, king) % 32], 1);
+        sums.add(&weights.kinds[board.at(square).kind()].to_enemy_king[tables.geometry.distance(square, king)], 1);
     }
     for square in board.side(color).squares() {
-        sums.add(&weights.kinds[board.at(square).kind()].to_own_king[tables.geometry.distance(square, king) % 32], 1);
+        sums.add(&weights.kinds[board.at(square).kind()].to_own_king[tables.geometry.distance(square, king)], 1);
     }
     sums
 }

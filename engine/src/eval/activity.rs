@@ -2,121 +2,169 @@
 
 use super::accumulator::Context;
 use super::phased::Phased;
-use super::terms::{Term, Trace};
+use super::sides::Sides;
+use super::terms::{Slot, Term, Trace};
 use crate::bits::Bits;
+use crate::color::each;
+use crate::tables::Lines;
 use crate::tables::classes::Class;
-use crate::{Color, Square};
+use crate::{ByColor, Color, Square};
 
 /// The ways of moving that have weights of their own, in the order of those weights.
-const LINES: [Class; 3] = [Class::Rook, Class::Bishop, Class::Knight];
+const WAYS: [Class; 3] = [Class::Rook, Class::Bishop, Class::Knight];
 
-/// One side's attacks.
-pub(super) struct Activity<B> {
-    color: Color,
-    /// In sixteenths.
-    mobility: Phased,
-    /// The sliders' attacks on the squares beside the enemy king.
-    pub zone_attacks: i32,
-    by_line: [B; 3],
-    by_pawns: B,
+/// What attacks come to.
+pub(super) struct Activity {
+    /// For White.
+    pub score: Phased,
+    /// Each side's sliders' attacks on the squares beside the enemy king.
+    pub zone_attacks: ByColor<i32>,
 }
 
-impl<B: Bits> Activity<B> {
-    /// Unless `whole` is set, only the sliders are counted.
+impl Activity {
+    /// Unless `whole` is set, only the sliders' mobility and their attacks on the king are counted.
     #[inline(always)]
-    pub fn of(context: &Context<'_, B>, color: Color, whole: bool, trace: &mut impl Trace) -> Activity<B> {
-        let (mobility, by_line, by_pawns) = (Phased::default(), [B::EMPTY; 3], B::EMPTY);
-        let mut activity = Activity { color, mobility, zone_attacks: 0, by_line, by_pawns };
-        activity.add_line(context, 0, trace);
-        activity.add_line(context, 1, trace);
-        if whole {
-            activity.add_line(context, 2, trace);
-            for &kind in &context.tables.pawn_kinds {
-                let pawns = context.board.of_kind(kind) & context.board.side(color);
-                for step in &context.tables.pieces[kind.of(color)].steps.captures {
-                    activity.by_pawns |= (pawns & step.origins).shifted(step.delta);
-                }
-            }
-        }
-        activity
-    }
-
-    #[inline(always)]
-    fn add_line(&mut self, context: &Context<'_, B>, line: usize, trace: &mut impl Trace) {
-        let Context { board, tables, weights } = *context;
-        let (color, ours) = (self.color, board.side(self.color));
-        let king_zone = tables.geometry.around[board.kings[!color]].king_steps;
-        let (pieces, majors) = (ours & board.class(LINES[line]), context.majors() & !ours);
-        // Sliders see through their own kind, so that a battery is not counted as cramped.
-        let blockers = (board.occupied() | board.terrain.water) ^ pieces;
-        for from in pieces.squares() {
-            let (attacks, kind) = (context.attacks_along(line, from, blockers), board.at(from).kind());
-            let reach = (attacks & !ours).count() as i32 - weights.usual_reach[line];
-            let harried = (attacks & majors).any().into();
-            self.mobility += trace.weigh(&weights.terms, Term::Mobility.of(kind).nth(line), color, reach);
-            self.mobility += trace.weigh(&weights.terms, Term::Harrying.of(kind).nth(line), color, harried);
-            self.by_line[line] |= attacks;
-            if LINES[line] != Class::Knight {
-                self.zone_attacks += (attacks & king_zone).count() as i32;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn mobility(&self) -> Phased {
-        self.mobility / Term::Mobility.fineness()
-    }
-
-    #[inline(always)]
-    fn by_pieces(&self) -> B {
-        self.by_line[0] | self.by_line[1] | self.by_line[2]
-    }
-
-    /// What this side's attacks come to, given the `other` side's.
-    #[inline(always)]
-    pub fn threats(&self, context: &Context<'_, B>, other: &Activity<B>, trace: &mut impl Trace) -> Phased {
-        let Context { board, tables, weights } = *context;
-        let (color, king) = (self.color, board.kings[!self.color]);
-        let (ours, theirs) = (board.side(color), board.side(!color) ^ B::only(king));
-        let (attacked, zone) = (self.by_pieces() | self.by_pawns, tables.geometry.around[king].king_steps);
-        let (guarded, pawns) = (other.by_pieces() | other.by_pawns, board.of_kinds(&tables.pawn_kinds));
-        let (safe, majors) = (!(guarded | zone | ours), context.majors());
-        let mut weigh = |term: Term, place: usize, squares: B| {
-            trace.weigh(&weights.terms, term.general().nth(place), color, squares.count() as i32)
+    pub fn of<B: Bits, S: Sides<B>>(
+        context: &Context<'_, B>,
+        sides: S,
+        whole: bool,
+        trace: &mut impl Trace,
+    ) -> Activity {
+        let Context { board, tables, .. } = *context;
+        let majors = board.class(Class::Rook) | board.class(Class::Bishop) & board.class(Class::Knight);
+        let mut survey = Survey {
+            context,
+            sides,
+            trace,
+            ours: sides.sets(each!(|color| board.side(color))),
+            majors: sides.sets(each!(|_| majors)),
+            blockers: sides.sets(each!(|_| board.occupied() | board.terrain.water)),
+            zone: sides.sets(each!(|color| tables.geometry.around[board.kings[!color]].king_steps)),
+            mobility: sides.no_scores(),
+            zone_attacks: sides.number(0),
         };
-        let space = weigh(Term::Control, 0, attacked) + weigh(Term::Denied, 0, other.by_pieces() & self.by_pawns);
-        let mut score = space / Term::Control.fineness();
-        score += weigh(Term::PawnThreat, 0, self.by_pawns & theirs & !pawns & !majors);
-        score += weigh(Term::PawnThreat, 1, self.by_pawns & theirs & majors);
-        score += weigh(Term::Hanging, 0, attacked & theirs & safe & pawns);
-        score += weigh(Term::Hanging, 1, attacked & theirs & safe & !pawns);
-        score += weigh(Term::WeakZone, 0, attacked & zone & !guarded);
-        let blockers = board.occupied() | board.terrain.water;
-        let straight = context.attacks_along(0, king, blockers);
-        let diagonal = context.attacks_along(1, king, blockers);
-        let leaps = context.attacks_along(2, king, blockers);
-        score += weigh(Term::SafeCheck, 0, straight & self.by_line[0] & safe);
-        score += weigh(Term::SafeCheck, 1, diagonal & self.by_line[1] & safe);
-        score += weigh(Term::SafeCheck, 2, leaps & self.by_line[2] & safe);
-        // A compound piece can arrive one way and give check another.
-        score += weigh(Term::Approaches, 0, (straight | diagonal | leaps) & self.by_pieces() & safe);
-        score + weigh(Term::OpenKing, 0, (straight | diagonal) & !blockers)
+        let (straight, diagonal, mut score) = (survey.pieces(0), survey.pieces(1), Phased::default());
+        if whole {
+            let leaps = survey.pieces(2);
+            score = survey.threats([straight, diagonal, leaps]);
+        }
+        score += survey.for_white(survey.mobility, Term::Mobility.fineness());
+        Activity { score, zone_attacks: sides.numbers(survey.zone_attacks) }
     }
 }
 
-impl<B: Bits> Context<'_, B> {
+/// Each set is as each side sees it.
+struct Survey<'a, B, S: Sides<B>, T> {
+    context: &'a Context<'a, B>,
+    sides: S,
+    trace: &'a mut T,
+    ours: S::Sets,
+    /// The pieces of both sides that are at least a rook or an archbishop.
+    majors: S::Sets,
+    blockers: S::Sets,
+    /// The squares beside the enemy king.
+    zone: S::Sets,
+    mobility: S::Scores,
+    zone_attacks: S::Numbers,
+}
+
+impl<B: Bits, S: Sides<B>, T: Trace> Survey<'_, B, S, T> {
+    /// Counts the pieces that move in one of the [`WAYS`], and returns all that they attack.
     #[inline(always)]
-    fn attacks_along(&self, line: usize, from: Square, blockers: B) -> B {
-        match LINES[line] {
-            Class::Rook => self.tables.geometry.rook_attacks(from, blockers),
-            Class::Bishop => self.tables.geometry.bishop_attacks(from, blockers),
-            _ => self.tables.geometry.around[from].knight_leaps,
+    fn pieces(&mut self, way: usize) -> S::Sets {
+        let (Context { board, weights, .. }, sides) = (*self.context, self.sides);
+        let pieces = each!(|color| board.side(color) & board.class(WAYS[way]));
+        // Sliders see through their own kind, so that a battery is not counted as cramped.
+        let blockers = sides.blockers(self.blockers ^ self.ours & sides.sets(each!(|_| board.class(WAYS[way]))));
+        let (mut attacked, mut mobility) = (sides.sets(each!(|_| B::EMPTY)), self.mobility);
+        let (open, prey, unusual) = (!self.ours, self.majors & !self.ours, sides.number(-weights.usual_reach[way]));
+        // The side with fewer pieces is filled up with empty squares off the board, which count for nothing.
+        let mut left = pieces;
+        while (left[Color::White] | left[Color::Black]).any() {
+            let from = each!(|color| left[color].take_lowest());
+            let attacks = self.attacks(way, from, &blockers);
+            let slots = |term: Term| each!(|color| term.of(board.at(from[color]).kind()).nth(way));
+            self.weigh(&mut mobility, slots(Term::Mobility), sides.count(attacks & open, unusual));
+            self.weigh(&mut mobility, slots(Term::Harrying), sides.any(attacks & prey));
+            if WAYS[way] != Class::Knight {
+                self.zone_attacks = sides.count(attacks & self.zone, self.zone_attacks);
+            }
+            attacked = attacked | attacks;
+        }
+        self.mobility = mobility;
+        attacked
+    }
+
+    #[inline(always)]
+    fn attacks(&self, way: usize, from: ByColor<Square>, blockers: &S::Blockers) -> S::Sets {
+        let geometry = &self.context.tables.geometry;
+        match WAYS[way] {
+            Class::Rook => self.sides.slides(geometry, Lines::Rook, from, blockers),
+            Class::Bishop => self.sides.slides(geometry, Lines::Bishop, from, blockers),
+            _ => self.sides.sets(each!(|color| geometry.around[from[color]].knight_leaps)),
         }
     }
 
-    /// The pieces of both sides that are at least a rook or an archbishop.
+    /// What the attacks of each of the [`WAYS`] and of the pawns come to, for White.
     #[inline(always)]
-    fn majors(&self) -> B {
-        self.board.class(Class::Rook) | self.board.class(Class::Bishop) & self.board.class(Class::Knight)
+    fn threats(&mut self, by_way: [S::Sets; 3]) -> Phased {
+        let (Context { board, tables, .. }, sides) = (*self.context, self.sides);
+        let Survey { ours, majors, blockers, zone, .. } = *self;
+        let (king, all_pawns) = (each!(|color| board.kings[!color]), board.of_kinds(&tables.pawn_kinds));
+        let theirs = sides.swapped(ours) & !sides.sets(each!(|_| board.of_kind(tables.king)));
+        let (pawns, by_pawns) = (sides.sets(each!(|_| all_pawns)), sides.sets(each!(|color| self.pawn_attacks(color))));
+        let by_pieces = by_way[0] | by_way[1] | by_way[2];
+        let attacked = by_pieces | by_pawns;
+        let guarded = sides.swapped(attacked);
+        let safe = !(guarded | zone | ours);
+        let (mut space, mut score) = (sides.no_scores(), sides.no_scores());
+        self.weigh_squares(&mut space, Term::Control, 0, attacked);
+        self.weigh_squares(&mut space, Term::Denied, 0, sides.swapped(by_pieces) & by_pawns);
+        self.weigh_squares(&mut score, Term::PawnThreat, 0, by_pawns & theirs & !pawns & !majors);
+        self.weigh_squares(&mut score, Term::PawnThreat, 1, by_pawns & theirs & majors);
+        self.weigh_squares(&mut score, Term::Hanging, 0, attacked & theirs & safe & pawns);
+        self.weigh_squares(&mut score, Term::Hanging, 1, attacked & theirs & safe & !pawns);
+        self.weigh_squares(&mut score, Term::WeakZone, 0, attacked & zone & !guarded);
+        let walls = sides.blockers(blockers);
+        let (straight, diagonal, leaps) =
+            (self.attacks(0, king, &walls), self.attacks(1, king, &walls), self.attacks(2, king, &walls));
+        self.weigh_squares(&mut score, Term::SafeCheck, 0, straight & by_way[0] & safe);
+        self.weigh_squares(&mut score, Term::SafeCheck, 1, diagonal & by_way[1] & safe);
+        self.weigh_squares(&mut score, Term::SafeCheck, 2, leaps & by_way[2] & safe);
+        // A compound piece can arrive one way and give check another.
+        self.weigh_squares(&mut score, Term::Approaches, 0, (straight | diagonal | leaps) & by_pieces & safe);
+        self.weigh_squares(&mut score, Term::OpenKing, 0, (straight | diagonal) & !blockers);
+        self.for_white(space, Term::Control.fineness()) + self.for_white(score, 1)
+    }
+
+    #[inline(always)]
+    fn pawn_attacks(&self, color: Color) -> B {
+        let (Context { board, tables, .. }, mut attacked) = (*self.context, B::EMPTY);
+        for &kind in &tables.pawn_kinds {
+            let pawns = board.of_kind(kind) & board.side(color);
+            for step in &tables.pieces[kind.of(color)].steps.captures {
+                attacked |= (pawns & step.origins).shifted(step.delta);
+            }
+        }
+        attacked
+    }
+
+    #[inline(always)]
+    fn weigh_squares(&mut self, scores: &mut S::Scores, term: Term, place: usize, squares: S::Sets) {
+        self.weigh(scores, each!(|_| term.general().nth(place)), self.sides.count(squares, self.sides.number(0)));
+    }
+
+    #[inline(always)]
+    fn weigh(&mut self, scores: &mut S::Scores, slots: ByColor<Slot>, numbers: S::Numbers) {
+        for color in Color::BOTH {
+            self.trace.note(slots[color], color, self.sides.numbers(numbers)[color]);
+        }
+        self.sides.weigh(scores, self.context.weights, slots, numbers);
+    }
+
+    #[inline(always)]
+    fn for_white(&self, scores: S::Scores, fineness: i32) -> Phased {
+        let scores = self.sides.scores(scores);
+        scores[Color::White] / fineness - scores[Color::Black] / fineness
     }
 }

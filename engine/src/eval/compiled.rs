@@ -4,6 +4,7 @@ use super::accumulator::AroundKing;
 use super::phased::Phased;
 use super::terms::{Slot, Term, Terms};
 use super::{PieceValues, Weights, derived};
+use crate::grid::ByPieceAndSquare;
 use crate::piece::ByKind;
 use crate::rules::spec::Hands;
 use crate::square::BySquare;
@@ -17,6 +18,8 @@ pub(crate) struct KindWeights {
     pub to_enemy_king: [AroundKing; 32],
     pub to_own_king: [AroundKing; 32],
     pub pressure_in_hand: i32,
+    /// All ones for a pawn, and else none.
+    pub pawn_mask: u64,
     /// Whether it cannot mate with the king's help alone.
     pub minor: bool,
 }
@@ -34,6 +37,9 @@ pub(crate) const KING_VALUE: i32 = 30_000;
 
 pub(crate) struct Compiled {
     pub terms: Terms,
+    /// The same weights for vectors: middlegame and endgame, twice over.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX2 reads it"))]
+    pub unpacked: Box<[[i32; 4]; Slot::COUNT]>,
     /// Whether the terms that need every piece's attacks could count for anything.
     pub judges_threats: bool,
     pub on_board: ByKind<i32>,
@@ -41,10 +47,10 @@ pub(crate) struct Compiled {
     /// What changes sides when the piece is captured.
     pub exchange: ByKind<i32>,
     pub kinds: Box<ByKind<KindWeights>>,
-    placement: Vec<Phased>,
-    /// Placement again, as one number on the scale of move ordering.
-    appeal: Vec<i16>,
-    frame: usize,
+    /// The worth of a square to a piece, for White.
+    pub placement: ByPieceAndSquare<Phased>,
+    /// Placement for the piece's own side, as one number on the scale of move ordering.
+    pub appeal: ByPieceAndSquare<i16>,
     pub passers: ByColor<Box<BySquare<Passer>>>,
     /// Shelter that the edge of the board gives a king.
     pub edge_shelter: Box<BySquare<i16>>,
@@ -101,13 +107,15 @@ impl Compiled {
         for kind in rules.kinds().filter(|&kind| kind != rules.king()) {
             kinds[kind] = kind_weights(weights, kind, first_guesses.get(kind));
         }
-        let mut placement = Vec::new();
+        let (mut placement, mut appeal) = (ByPieceAndSquare::default(), ByPieceAndSquare::default());
         for piece in definition.all_pieces() {
-            let mut table = derived::placement(definition, piece);
+            let table = derived::placement(definition, piece);
             for square in shape.squares() {
-                placement_slots(shape, piece, square).into_iter().for_each(|slot| table[square.index()] += terms[slot]);
+                let slots = placement_slots(shape, piece, square);
+                let worth = slots.into_iter().fold(table[square.index()], |sum, slot| sum + terms[slot]);
+                placement[(piece, square)] = worth * piece.color().sign();
+                appeal[(piece, square)] = (8 * (worth.middle() + worth.end())).clamp(-16_000, 16_000) as i16;
             }
-            placement.extend(table);
         }
         let passer = |color, square| {
             let (rank, closeness) =
@@ -122,16 +130,13 @@ impl Compiled {
         let span = (shape.files() + shape.ranks()) as i32;
         let mut compiled = Compiled {
             terms: terms.clone(),
+            unpacked: terms.unpacked(),
             judges_threats: !weights.is_derived(),
             on_board: ByKind::default(),
             in_hand: ByKind::default(),
             exchange: ByKind::default(),
-            appeal: placement
-                .iter()
-                .map(|worth| (8 * (worth.middle + worth.end)).clamp(-16_000, 16_000) as i16)
-                .collect(),
+            appeal,
             placement,
-            frame: shape.frame(),
             passers: ByColor::from_fn(|color| BySquare::build(shape, |square| passer(color, square))),
             edge_shelter: BySquare::build(shape, |square| {
                 let neighbours = (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (dx, dy)));
@@ -166,18 +171,6 @@ impl Compiled {
         self.best_promotion =
             ByColor::from_fn(|color| choices[color].iter().copied().max_by_key(|&kind| values.get(kind)));
     }
-
-    /// By square: how much a piece would like to be there.
-    #[inline(always)]
-    pub fn appeal(&self, piece: Piece) -> &[i16] {
-        &self.appeal[piece.index() * self.frame..][..self.frame]
-    }
-
-    /// The worth of a square to a piece, for its own side.
-    #[inline(always)]
-    pub fn placement(&self, piece: Piece, square: Square) -> Phased {
-        self.placement[piece.index() * self.frame + square.index()]
-    }
 }
 
 /// `first_guess` is the kind's derived value.
@@ -187,22 +180,21 @@ fn kind_weights(weights: &Weights, kind: Kind, first_guess: i32) -> KindWeights 
     let damping = if definition.pawn || derived::is_slow(&weights.rules, kind) { 2 } else { 3 };
     KindWeights {
         phase: if definition.pawn { 0 } else { first_guess },
-        to_enemy_king: std::array::from_fn(|distance| AroundKing {
-            pressure: force * [0, 8, 7, 4, 2, 1].get(distance).unwrap_or(&0) / damping,
-            shelter: 0,
-            worth: Proximity::ENEMY.worth(weights, kind, distance) * -1,
+        to_enemy_king: std::array::from_fn(|distance| {
+            let pressure = force * [0, 8, 7, 4, 2, 1].get(distance).unwrap_or(&0) / damping;
+            AroundKing::new(pressure, 0, Proximity::ENEMY.worth(weights, kind, distance) * -1)
         }),
-        to_own_king: std::array::from_fn(|distance| AroundKing {
-            pressure: 0,
-            shelter: match (distance, definition.pawn) {
+        to_own_king: std::array::from_fn(|distance| {
+            let shelter = match (distance, definition.pawn) {
                 (1, true) => 4,
                 (1, false) | (2, true) => 2,
                 (2, false) => 1,
                 _ => 0,
-            },
-            worth: Proximity::OWN.worth(weights, kind, distance),
+            };
+            AroundKing::new(0, shelter, Proximity::OWN.worth(weights, kind, distance))
         }),
         pressure_in_hand: 2 * force,
+        pawn_mask: if definition.pawn { u64::MAX } else { 0 },
         minor: definition.is_bishop() || definition.is_knight(),
     }
 }

@@ -11,8 +11,8 @@ pub(super) fn terms(rules: &Rules) -> Terms {
     let span = (rules.shape().files() + rules.shape().ranks()) as i32;
     let alike = |weight| Phased::new(weight, weight);
     for kind in rules.kinds().filter(|&kind| kind != rules.king()) {
-        terms[Term::Value.of(kind)].middle = values.get(kind);
-        terms[Term::InHand.of(kind)].middle = values.in_hand(kind);
+        terms[Term::Value.of(kind)] = Phased::new(values.get(kind), 0);
+        terms[Term::InHand.of(kind)] = Phased::new(values.in_hand(kind), 0);
         // Distance from the enemy king is a fault, which gives slow pieces somewhere to go.
         let urge = if is_slow(rules, kind) { 3 } else { i32::from(!rules.is_pawn(kind)) };
         terms[Term::EnemyKingDistance.of(kind)] = alike(-16 * urge);

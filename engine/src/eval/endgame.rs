@@ -38,7 +38,7 @@ pub(super) fn adjusted<B: Bits>(context: &Context<'_, B>, sums: &Accumulator, st
 fn hunt<B: Bits>(context: &Context<'_, B>, strong: Color) -> i32 {
     let Context { board, tables, weights } = *context;
     let (shape, geometry) = (&tables.definition.shape, &tables.geometry);
-    tuned!(tables.cpu, {
+    tuned!(tables.cpu, |cpu| {
         let (hunter, prey) = (board.kings[strong], board.kings[!strong]);
         let (dx, dy) = shape.offset(hunter, prey);
         let closeness = (shape.files() + shape.ranks()) as i32 - dx.abs() - dy.abs();
@@ -49,7 +49,7 @@ fn hunt<B: Bits>(context: &Context<'_, B>, strong: Color) -> i32 {
         let view = board.view(tables, board.side(strong));
         let mut open = geometry.board;
         for from in board.side(strong).squares() {
-            open &= !view.targets(&tables.pieces[board.at(from)], from, &board.moved, B::ALL, true).captures;
+            open &= !view.targets(cpu, &tables.pieces[board.at(from)], from, &board.moved, B::ALL, true).captures;
         }
         let (mut room, mut frontier) = (B::only(prey), B::only(prey));
         while frontier.any() {

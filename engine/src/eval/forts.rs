@@ -3,6 +3,7 @@
 use super::accumulator::Context;
 use crate::Color;
 use crate::bits::Bits;
+use crate::cpu::seldom;
 
 /// A smaller lead is no reason for the other side to dig in.
 const THREATENING_LEAD: i32 = 150;
@@ -12,7 +13,7 @@ const THREATENING_LEAD: i32 = 150;
 #[inline(always)]
 pub(super) fn cover<B: Bits>(context: &Context<'_, B>, color: Color) -> i32 {
     let Context { board, tables, .. } = *context;
-    if !board.terrain.present {
+    if !seldom(board.terrain.present) {
         return 0;
     }
     let king = board.kings[color];

@@ -6,6 +6,7 @@ use super::phased::Phased;
 use super::terms::{Term, Trace};
 use crate::Color;
 use crate::bits::Bits;
+use crate::cpu::seldom;
 
 /// Shelter beyond this adds no safety.
 const FULL_SHELTER: i32 = 24;
@@ -21,15 +22,17 @@ pub(super) fn danger<B: Bits>(
 ) -> Phased {
     let Context { board, weights, .. } = *context;
     let (king, around) = (board.kings[!attacker], &sums.kings[!attacker]);
-    let exposure = (FULL_SHELTER - around.shelter - i32::from(weights.edge_shelter[king])).max(0);
-    let attack = (around.pressure + 7 * zone_attacks).min(200);
+    let exposure = (FULL_SHELTER - around.shelter() - i32::from(weights.edge_shelter[king])).max(0);
+    let attack = (around.pressure() + 7 * zone_attacks).min(200);
     let mut danger = 3 * exposure + attack * (attack + 40 + 6 * exposure) / 160;
-    if weights.has_hands {
+    if seldom(weights.has_hands) {
         let in_hand = sums.pressure_in_hand[attacker].min(80);
         danger = 2 * danger + 6 * exposure + in_hand * (attack + 6 * exposure) / 24;
     }
     // A fort stops attackers; it is no reason to build one while there are none.
-    danger -= (danger - 3 * exposure) * forts::cover(context, !attacker) / 5;
+    if seldom(board.terrain.present) {
+        danger -= (danger - 3 * exposure) * forts::cover(context, !attacker) / 5;
+    }
     trace.weigh(&weights.terms, Term::KingDanger.general(), attacker, danger) / Term::KingDanger.fineness()
         + trace.weigh(&weights.terms, Term::Exposure.general(), attacker, exposure)
 }

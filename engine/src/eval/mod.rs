@@ -10,6 +10,7 @@ mod king;
 mod mobility;
 mod pawns;
 mod phased;
+mod sides;
 mod slopes;
 mod terms;
 mod values;
@@ -18,12 +19,13 @@ mod weights_file;
 
 use crate::Color;
 use crate::bits::Bits;
-use crate::cpu::tuned;
+use crate::cpu::{Cpu, seldom, tuned};
 pub(crate) use accumulator::{Accumulator, Context};
 use activity::Activity;
 pub(crate) use compiled::Compiled;
 use pawns::{PawnCache, Structure};
 use phased::Phased;
+use sides::Portable;
 pub use slopes::Slopes;
 use terms::{Term, Trace, Untraced};
 pub use values::PieceValues;
@@ -51,9 +53,18 @@ impl Caches {
         Caches { pawns: PawnCache::new(), scores: Box::new([0; CACHED_SCORES]) }
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: Cpu, key: u64) {
+        cpu.prefetch(&self.scores[key as usize % CACHED_SCORES]);
+    }
+
     /// Scores depend on the values believed; pawn structure does not.
     pub fn forget_scores(&mut self) {
         self.scores.fill(0);
+    }
+
+    pub fn forget_pawns(&mut self) {
+        self.pawns.clear();
     }
 }
 
@@ -65,9 +76,9 @@ impl<B: Bits> Context<'_, B> {
         let slot = &mut caches.scores[board.key as usize % CACHED_SCORES];
         if (*slot ^ board.key) >> 16 != 0 {
             let pawns = &mut caches.pawns;
-            let white = tuned!(self.tables.cpu, {
+            let white = tuned!(self.tables.cpu, |cpu| {
                 let structure = pawns.structure(self, sums.pawn_key);
-                self.adjusted(sums, self.sum_of_terms(sums, &structure, &mut Untraced))
+                self.adjusted(sums, self.sum_of_terms(cpu, sums, &structure, &mut Untraced))
             });
             *slot = board.key & !0xffff | u64::from(white as u16);
         }
@@ -99,36 +110,38 @@ impl<B: Bits> Context<'_, B> {
     #[inline(always)]
     fn blended(&self, sums: &Accumulator, score: Phased) -> i32 {
         let (phase, phases) = (i64::from(self.phase(sums)), i64::from(PHASES));
-        ((i64::from(score.middle) * phase + i64::from(score.end) * (phases - phase)) / phases) as i32
+        ((i64::from(score.middle()) * phase + i64::from(score.end()) * (phases - phase)) / phases) as i32
     }
 
     /// White's score, before the endgame's exceptions.
     #[inline(always)]
-    fn sum_of_terms<T: Trace>(&self, sums: &Accumulator, structure: &Structure, trace: &mut T) -> i32 {
+    fn sum_of_terms<T: Trace>(&self, cpu: Cpu, sums: &Accumulator, structure: &Structure, trace: &mut T) -> i32 {
         let (whole, turn) = (T::LISTENS || self.weights.judges_threats, self.board.turn);
-        let white = Activity::of(self, Color::White, whole, trace);
-        let black = Activity::of(self, Color::Black, whole, trace);
-        let mut score = sums.score + structure.score + self.side_terms(sums, Color::White, &white, trace);
-        score -= self.side_terms(sums, Color::Black, &black, trace);
+        let activity = match cpu {
+            #[cfg(target_arch = "x86_64")]
+            _ if let Some(simd) = cpu.avx2() => Activity::of(self, simd, whole, trace),
+            _ => Activity::of(self, Portable, whole, trace),
+        };
+        let mut score = sums.score + structure.score + activity.score;
+        score += self.side_terms(sums, Color::White, &activity, trace);
+        score -= self.side_terms(sums, Color::Black, &activity, trace);
         if whole {
-            score += white.threats(self, &black, trace) + structure.race(self, Color::White, trace);
-            score -= black.threats(self, &white, trace) + structure.race(self, Color::Black, trace);
+            score += structure.race(self, Color::White, trace) - structure.race(self, Color::Black, trace);
             score += trace.weigh(&self.weights.terms, Term::Tempo.general(), turn, 1) * turn.sign();
         }
         self.blended(sums, score)
     }
 
-    /// One side's mobility, bishop pair and attack on the other king.
+    /// One side's bishop pair, bridges and attack on the other king.
     #[inline(always)]
-    fn side_terms(&self, sums: &Accumulator, color: Color, activity: &Activity<B>, trace: &mut impl Trace) -> Phased {
+    fn side_terms(&self, sums: &Accumulator, color: Color, activity: &Activity, trace: &mut impl Trace) -> Phased {
         let Context { board, tables, weights } = *self;
-        let mut score = activity.mobility() + sums.kings[color].worth;
-        score += king::danger(self, sums, color, activity.zone_attacks, trace);
+        let mut score = sums.kings[color].worth + king::danger(self, sums, color, activity.zone_attacks[color], trace);
         if let Some(bishop) = weights.bishop {
             let pair = board.has_pair(tables, bishop, color);
             score += trace.weigh(&weights.terms, Term::BishopPair.general(), color, pair.into());
         }
-        if board.terrain.present {
+        if seldom(board.terrain.present) {
             let bridged = BRIDGE * ((board.terrain.river ^ board.terrain.water) & board.side(color)).count() as i32;
             score += Phased::new(bridged, bridged);
         }

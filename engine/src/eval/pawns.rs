@@ -4,6 +4,7 @@ use super::accumulator::Context;
 use super::phased::Phased;
 use super::terms::{Term, Trace, Untraced};
 use crate::bits::Bits;
+use crate::cpu::seldom;
 use crate::tables::classes::Class;
 use crate::{ByColor, Color, Square};
 
@@ -24,10 +25,14 @@ impl PawnCache {
         PawnCache(Box::new([(0, Structure::default()); SLOTS]))
     }
 
+    pub fn clear(&mut self) {
+        self.0.fill(Default::default());
+    }
+
     #[inline(always)]
     pub fn structure<B: Bits>(&mut self, context: &Context<'_, B>, key: u64) -> Structure {
         let slot = &mut self.0[key as usize % SLOTS];
-        if slot.0 != key {
+        if seldom(slot.0 != key) {
             *slot = (key, Structure::of(context, &mut Untraced));
         }
         slot.1

@@ -2,16 +2,24 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Sub, SubAssign};
 
-/// A score for the middlegame and one for the endgame.
+/// A score for the middlegame and one for the endgame, in one word, so that one instruction adds or scales both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Phased {
-    pub middle: i32,
-    pub end: i32,
-}
+pub(crate) struct Phased(i64);
 
 impl Phased {
+    #[inline(always)]
     pub const fn new(middle: i32, end: i32) -> Phased {
-        Phased { middle, end }
+        Phased(((end as i64) << 32) + middle as i64)
+    }
+
+    #[inline(always)]
+    pub fn middle(self) -> i32 {
+        self.0 as i32
+    }
+
+    #[inline(always)]
+    pub fn end(self) -> i32 {
+        ((self.0 - i64::from(self.middle())) >> 32) as i32
     }
 
     pub fn rounded(middle: f64, end: f64) -> Phased {
@@ -26,7 +34,7 @@ macro_rules! operator {
 
             #[inline(always)]
             fn $method(self, other: Phased) -> Phased {
-                Phased::new(self.middle.$method(other.middle), self.end.$method(other.end))
+                Phased(self.0.$method(other.0))
             }
         }
 
@@ -47,7 +55,7 @@ impl Mul<i32> for Phased {
 
     #[inline(always)]
     fn mul(self, factor: i32) -> Phased {
-        Phased::new(self.middle * factor, self.end * factor)
+        Phased(self.0 * i64::from(factor))
     }
 }
 
@@ -56,6 +64,6 @@ impl Div<i32> for Phased {
 
     #[inline(always)]
     fn div(self, divisor: i32) -> Phased {
-        Phased::new(self.middle / divisor, self.end / divisor)
+        Phased::new(self.middle() / divisor, self.end() / divisor)
     }
 }

@@ -3,10 +3,12 @@
 use super::accumulator::{Accumulator, Context};
 use super::compiled::{Compiled, Proximity, placement_slots};
 use super::pawns::Structure;
+use super::phased::Phased;
 use super::terms::{Description, Length, Slot, Term, Trace, terms_of};
 use super::weights_file::LARGEST_WEIGHT;
 use super::{PHASES, Weights};
 use crate::bits::Bits;
+use crate::cpu::Cpu;
 use crate::position::State;
 use crate::width::at_width;
 use crate::{Color, Hands, Position};
@@ -57,7 +59,7 @@ impl Slopes {
     pub fn numbers(&self) -> Vec<(i32, i32)> {
         let number = |coefficient: &Coefficient| {
             let weight = self.weights.terms[coefficient.slot];
-            (if coefficient.is_endgame { weight.end } else { weight.middle }, coefficient.term.spread)
+            (if coefficient.is_endgame { weight.end() } else { weight.middle() }, coefficient.term.spread)
         };
         self.coefficients.iter().map(number).collect()
     }
@@ -67,8 +69,11 @@ impl Slopes {
         let mut weights = self.weights.clone();
         for (coefficient, number) in self.coefficients.iter().zip(numbers) {
             let weight = &mut weights.terms[coefficient.slot];
-            *if coefficient.is_endgame { &mut weight.end } else { &mut weight.middle } =
-                number.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+            let number = number.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+            *weight = match coefficient.is_endgame {
+                true => Phased::new(weight.middle(), number),
+                false => Phased::new(number, weight.end()),
+            };
         }
         weights
     }
@@ -82,7 +87,7 @@ impl Slopes {
             let sums = Accumulator::fresh(&context);
             count_incremental_terms(&context, &mut self.counts);
             let structure = Structure::of(&context, &mut self.counts);
-            let sum = context.sum_of_terms(&sums, &structure, &mut self.counts);
+            let sum = context.sum_of_terms(Cpu::PORTABLE, &sums, &structure, &mut self.counts);
             let score = |sum| board.turn.sign() * context.for_mover(context.adjusted(&sums, sum));
             // The endgame's exceptions scale a lead, and every slope with it.
             let further = if sum >= 0 { 64 } else { -64 };

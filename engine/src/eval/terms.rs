@@ -169,6 +169,12 @@ pub(crate) fn terms_of(rules: &Rules, kind: Option<Kind>) -> impl Iterator<Item 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Terms(Box<[Phased; Slot::COUNT]>);
 
+impl Terms {
+    pub fn unpacked(&self) -> Box<[[i32; 4]; Slot::COUNT]> {
+        Box::new(self.0.map(|weight| [weight.middle(), weight.end(), weight.middle(), weight.end()]))
+    }
+}
+
 impl Default for Terms {
     fn default() -> Terms {
         Terms(Box::new([Phased::default(); Slot::COUNT]))

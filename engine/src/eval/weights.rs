@@ -86,8 +86,8 @@ impl Weights {
     pub fn values(&self) -> PieceValues {
         let mut values = PieceValues { on_board: Default::default(), in_hand: Default::default() };
         for kind in self.rules.kinds().filter(|&kind| kind != self.rules.king()) {
-            values.set(kind, self.terms[Term::Value.of(kind)].middle);
-            values.set_in_hand(kind, self.terms[Term::InHand.of(kind)].middle);
+            values.set(kind, self.terms[Term::Value.of(kind)].middle());
+            values.set_in_hand(kind, self.terms[Term::InHand.of(kind)].middle());
         }
         values
     }

@@ -171,9 +171,9 @@ impl fmt::Display for Weights {
             }
             for (term, slots) in terms_of(rules, kind) {
                 let weights = slots.iter().map(|&slot| self.terms[slot]);
-                let pairs: Vec<_> = weights.map(|Phased { middle, end }| format!("[{middle}, {end}]")).collect();
+                let pairs: Vec<_> = weights.map(|pair| format!("[{}, {}]", pair.middle(), pair.end())).collect();
                 match term.length {
-                    Length::Flat => writeln!(f, "{} = {}", term.name, self.terms[slots[0]].middle)?,
+                    Length::Flat => writeln!(f, "{} = {}", term.name, self.terms[slots[0]].middle())?,
                     Length::Of(1) => writeln!(f, "{} = {}", term.name, pairs[0])?,
                     _ => writeln!(f, "{} = [{}]", term.name, pairs.join(", "))?,
                 }

@@ -7,15 +7,16 @@ mod special;
 
 use crate::bits::Bits;
 use crate::board::{Board, Threats};
-use crate::cpu::tuned;
+use crate::cpu::{Cpu, seldom, tuned};
 use crate::moves::Action;
-use crate::tables::Tables;
 use crate::tables::classes::Class;
+use crate::tables::{Slides, Tables};
 use crate::{Color, Move, Piece};
-pub(crate) use sink::{Count, Find, Sink};
+pub(crate) use sink::{Count, Find, List, Sink};
 
 /// `NOISY` asks for captures and promotions, `QUIET` for all other moves.
 struct Generator<'a, B, S, const NOISY: bool, const QUIET: bool> {
+    cpu: Cpu,
     board: &'a Board<B>,
     tables: &'a Tables<B>,
     threats: &'a Threats<B>,
@@ -30,11 +31,18 @@ struct Generator<'a, B, S, const NOISY: bool, const QUIET: bool> {
 
 impl<'a, B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'a, B, S, NOISY, QUIET> {
     #[inline(always)]
-    fn new(board: &'a Board<B>, tables: &'a Tables<B>, threats: &'a Threats<B>, sink: &'a mut S, within: B) -> Self {
+    fn new(
+        cpu: Cpu,
+        board: &'a Board<B>,
+        tables: &'a Tables<B>,
+        threats: &'a Threats<B>,
+        sink: &'a mut S,
+        within: B,
+    ) -> Self {
         let occupied = board.occupied();
         let victims = if NOISY { board.side(!board.turn) & !board.terrain.forts & within } else { B::EMPTY };
         let empty = tables.geometry.board & !occupied & within;
-        Generator { board, tables, threats, sink, us: board.turn, occupied, empty, victims }
+        Generator { cpu, board, tables, threats, sink, us: board.turn, occupied, empty, victims }
     }
 
     #[inline(always)]
@@ -42,25 +50,27 @@ impl<'a, B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'a
         let (board, tables, threats) = (self.board, self.tables, self.threats);
         let mut rest = board.side(self.us) ^ B::only(board.kings[self.us]);
         // Bulk generation is for pieces that nothing special applies to.
-        if !threats.delicate || threats.unsure_destinations.is_empty() {
+        if !seldom(threats.delicate) || threats.unsure_destinations.is_empty() {
             let mut free = rest & !(threats.pinned | threats.unsure_origins);
-            if board.terrain.present {
+            if seldom(board.terrain.present) {
                 free &= !board.terrain.disturbed;
             }
             rest ^= self.plain_pieces(free) | self.pawns_by_shift(free);
         }
-        for from in rest.squares() {
-            self.piece(from);
+        if seldom(rest.any()) {
+            for from in rest.squares() {
+                self.piece(from);
+            }
         }
         self.king();
         if QUIET {
             if board.rights != 0 && !threats.in_check {
                 self.castlings();
             }
-            if board.held_kinds[self.us] != 0 {
+            if seldom(board.held_kinds[self.us] != 0) {
                 self.drops(board.held_kinds[self.us]);
             }
-            if tables.terrain {
+            if seldom(tables.terrain) {
                 self.terrain_work();
             }
         }
@@ -72,15 +82,15 @@ impl<'a, B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'a
         let (board, geometry) = (self.board, &self.tables.geometry);
         let plain = free & !(board.class(Class::KingStep) | board.class(Class::Pawn) | board.class(Class::Irregular));
         let targets = (if QUIET { self.empty } else { B::EMPTY } | self.victims) & self.threats.allowed;
-        let blockers = self.occupied | board.terrain.water;
+        let slides = Slides::new(geometry, self.cpu, self.occupied | board.terrain.water);
         for from in (plain & board.class(Class::Knight)).squares() {
             self.sink.moves(Action::Plain, from, geometry.around[from].knight_leaps & targets);
         }
         for from in (plain & board.class(Class::Bishop)).squares() {
-            self.sink.moves(Action::Plain, from, geometry.bishop_attacks(from, blockers) & targets);
+            self.sink.moves(Action::Plain, from, slides.bishop(from) & targets);
         }
         for from in (plain & board.class(Class::Rook)).squares() {
-            self.sink.moves(Action::Plain, from, geometry.rook_attacks(from, blockers) & targets);
+            self.sink.moves(Action::Plain, from, slides.rook(from) & targets);
         }
         plain
     }
@@ -94,24 +104,26 @@ impl<'a, B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'a
         }
         let mut done = B::EMPTY;
         for &kind in &tables.pawn_kinds {
-            let steps = &tables.pieces[kind.of(self.us)].steps;
+            let pawn = kind.of(self.us);
+            let steps = &tables.pieces[pawn].steps;
             let pawns = free & board.of_kind(kind) & steps.origins;
             done |= pawns;
             if NOISY {
                 for step in &steps.captures {
                     let targets = (pawns & step.origins).shifted(step.delta) & self.victims & allowed;
-                    self.sink.steps(Action::Plain, step.delta, targets);
+                    self.sink.steps(Action::Plain, pawn, step.delta, targets);
                 }
             }
             if QUIET {
                 for step in &steps.moves {
                     let targets = (pawns & step.origins).shifted(step.delta) & self.empty & allowed;
-                    self.sink.steps(Action::Plain, step.delta, targets);
+                    self.sink.steps(Action::Plain, pawn, step.delta, targets);
                 }
                 for step in &steps.doubles {
                     let halfway = (pawns & step.origins & !board.moved).shifted(step.delta) & self.empty;
                     self.sink.steps(
                         Action::Initial,
+                        pawn,
                         2 * step.delta,
                         halfway.shifted(step.delta) & self.empty & allowed,
                     );
@@ -131,15 +143,15 @@ impl<B: Bits> Board<B> {
         threats: &Threats<B>,
         sink: &mut impl Sink<B>,
     ) {
-        tuned!(tables.cpu, Generator::<_, _, NOISY, QUIET>::new(self, tables, threats, sink, B::ALL).all());
+        tuned!(tables.cpu, |cpu| Generator::<_, _, NOISY, QUIET>::new(cpu, self, tables, threats, sink, B::ALL).all());
     }
 
     /// Whether [`Board::generate`] would give this move, which may come from any position of the game.
     pub fn allows(&self, tables: &Tables<B>, threats: &Threats<B>, mv: Move) -> bool {
-        tuned!(tables.cpu, {
+        tuned!(tables.cpu, |cpu| {
             let mut find = Find { wanted: mv, found: false };
             let within = if mv.action() == Action::Castle { B::ALL } else { B::only(mv.to()) };
-            let mut generator = Generator::<_, _, true, true>::new(self, tables, threats, &mut find, within);
+            let mut generator = Generator::<_, _, true, true>::new(cpu, self, tables, threats, &mut find, within);
             let piece = self.at(mv.from());
             match (mv.action(), mv.placed()) {
                 (Action::Drop, Some(kind)) => generator.drops(self.held_kinds[self.turn] & 1 << kind.index()),

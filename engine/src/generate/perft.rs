@@ -1,7 +1,6 @@
 //! Counts the leaves of the move tree.
 
-use super::Count;
-use crate::Move;
+use super::{Count, List};
 use crate::bits::Bits;
 use crate::board::Board;
 use crate::cpu::tuned;
@@ -9,21 +8,25 @@ use crate::tables::Tables;
 
 impl<B: Bits> Board<B> {
     /// `lists` has one spare list for each ply. Unless `bulk` is set, the last ply's moves are written out too.
-    pub fn perft(&mut self, tables: &Tables<B>, lists: &mut [Vec<Move>], bulk: bool) -> u64 {
+    pub fn perft(&mut self, tables: &Tables<B>, lists: &mut [List], bulk: bool) -> u64 {
         tuned!(tables.cpu, {
             let Some((moves, deeper)) = lists.split_first_mut() else { return 1 };
             moves.clear();
             self.generate_legal(tables, moves);
             if deeper.is_empty() {
-                return moves.len() as u64;
+                return moves.as_slice().len() as u64;
             }
             let mut leaves = 0;
-            for &mv in moves.iter() {
+            for &mv in moves.as_slice() {
                 let undo = self.make(tables, mv);
                 if bulk && deeper.len() == 1 {
                     let mut count = Count(0);
                     self.generate_legal(tables, &mut count);
                     leaves += u64::from(count.0);
+                } else if let [last] = deeper {
+                    last.clear();
+                    self.generate_legal(tables, last);
+                    leaves += last.as_slice().len() as u64;
                 } else {
                     leaves += self.perft(tables, deeper, bulk);
                 }

@@ -3,6 +3,7 @@
 use super::{Generator, Sink};
 use crate::bits::Bits;
 use crate::board::Targets;
+use crate::cpu::seldom;
 use crate::moves::Action;
 use crate::{Move, Square};
 
@@ -17,7 +18,8 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
             return;
         }
         let wanted = if with_moves { self.empty | self.victims } else { self.victims };
-        let mut targets = board.view(tables, self.occupied).targets(piece, from, &board.moved, wanted, with_moves);
+        let mut targets =
+            board.view(tables, self.occupied).targets(self.cpu, piece, from, &board.moved, wanted, with_moves);
         if piece.pawn
             && let Some(en_passant) = board.en_passant
             && (targets.captures & self.empty).has(en_passant.target)
@@ -35,7 +37,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
             allowed &= threats.pin_rays & tables.geometry.ray_through(board.kings[self.us], from);
         }
         let mut targets = self.available(targets, allowed, with_moves);
-        if threats.delicate {
+        if seldom(threats.delicate) {
             let doubtful = if threats.unsure_origins.has(from) { B::ALL } else { threats.unsure_destinations };
             for to in (targets.all() & doubtful).squares() {
                 if !board.is_safe(tables, Move::new(Action::Plain, from, to)) {
@@ -45,7 +47,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         }
         if piece.pawn {
             let promoting = targets.all() & tables.promotion_zone[self.us];
-            if NOISY && promoting.any() {
+            if NOISY && seldom(promoting.any()) {
                 self.promotions(from, promoting, &targets);
             }
             targets.remove(tables.forced_promotion[self.us]);
@@ -62,7 +64,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         if !QUIET && (piece.any_capture[from.index()] & wanted).is_empty() {
             return;
         }
-        let targets = board.view(tables, self.occupied).targets(piece, from, &board.moved, wanted, QUIET);
+        let targets = board.view(tables, self.occupied).targets(self.cpu, piece, from, &board.moved, wanted, QUIET);
         let mut targets = self.available(targets, B::ALL, QUIET);
         if self.threats.guarded {
             let (view, them) = (board.view(tables, self.occupied ^ B::only(from)), board.side(!self.us));
@@ -94,10 +96,10 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
             return self.sink.moves(Action::Plain, from, targets.captures);
         }
         self.sink.moves(Action::Plain, from, targets.moves | targets.captures);
-        if targets.initial_moves.any() {
+        if seldom(targets.initial_moves.any()) {
             self.sink.moves(Action::Initial, from, targets.initial_moves);
         }
-        if self.in_fort(from) {
+        if seldom(self.in_fort(from)) {
             for to in (targets.moves | targets.initial_moves).squares() {
                 let action = if targets.moves.has(to) { Action::Plain } else { Action::Initial };
                 self.sink.one(Move::new(action, from, to).razing());
@@ -121,7 +123,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
             for to in promoting.squares() {
                 let mv = Move::new(Action::Plain, from, to).placing(kind);
                 self.sink.one(mv);
-                if self.in_fort(from) && !targets.captures.has(to) {
+                if seldom(self.in_fort(from)) && !targets.captures.has(to) {
                     self.sink.one(mv.razing());
                 }
             }

@@ -2,7 +2,8 @@
 
 use crate::bits::Bits;
 use crate::moves::Action;
-use crate::{Kind, Move, Square};
+use crate::square::MAX_SQUARES;
+use crate::{Kind, Move, Piece, Square};
 
 pub(crate) trait Sink<B: Bits> {
     fn one(&mut self, mv: Move);
@@ -14,9 +15,9 @@ pub(crate) trait Sink<B: Bits> {
         }
     }
 
-    /// Moves of many pieces that each go `delta` squares.
+    /// Moves of many pawns of one kind that each go `delta` squares.
     #[inline(always)]
-    fn steps(&mut self, action: Action, delta: i32, targets: B) {
+    fn steps(&mut self, action: Action, _pawn: Piece, delta: i32, targets: B) {
         for to in targets.squares() {
             self.one(Move::new(action, to.plus(-delta), to));
         }
@@ -37,6 +38,69 @@ impl<B: Bits> Sink<B> for Vec<Move> {
     }
 }
 
+/// A list for reuse, which checks its room once for each piece where a vector would for each move.
+#[derive(Clone, Default)]
+pub(crate) struct List {
+    slots: Vec<Move>,
+    len: usize,
+}
+
+impl List {
+    const ROOM: usize = MAX_SQUARES.next_power_of_two();
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    #[inline(always)]
+    pub fn as_slice(&self) -> &[Move] {
+        &self.slots[..self.len]
+    }
+
+    /// Adds at most one move for each square.
+    #[inline(always)]
+    fn extend(&mut self, moves: impl Iterator<Item = Move>) {
+        let len = self.len;
+        if len + List::ROOM > self.slots.len() {
+            self.grow();
+        }
+        let (slots, mut added) = (&mut self.slots[len..len + List::ROOM], 0);
+        for mv in moves {
+            slots[added % List::ROOM] = mv;
+            added += 1;
+        }
+        self.len = len + added;
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.slots.resize(2 * (self.len + List::ROOM), Move::NONE);
+    }
+}
+
+impl<B: Bits> Sink<B> for List {
+    #[inline(always)]
+    fn one(&mut self, mv: Move) {
+        self.extend(std::iter::once(mv));
+    }
+
+    #[inline(always)]
+    fn moves(&mut self, action: Action, from: Square, targets: B) {
+        self.extend(targets.squares().map(|to| Move::new(action, from, to)));
+    }
+
+    #[inline(always)]
+    fn steps(&mut self, action: Action, _: Piece, delta: i32, targets: B) {
+        self.extend(targets.squares().map(|to| Move::new(action, to.plus(-delta), to)));
+    }
+
+    #[inline(always)]
+    fn drops(&mut self, kind: Kind, targets: B) {
+        self.extend(targets.squares().map(|to| Move::drop(kind, to)));
+    }
+}
+
 pub(crate) struct Count(pub u32);
 
 impl<B: Bits> Sink<B> for Count {
@@ -51,7 +115,7 @@ impl<B: Bits> Sink<B> for Count {
     }
 
     #[inline(always)]
-    fn steps(&mut self, _: Action, _: i32, targets: B) {
+    fn steps(&mut self, _: Action, _: Piece, _: i32, targets: B) {
         self.0 += targets.count();
     }
 

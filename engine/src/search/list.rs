@@ -1,6 +1,7 @@
 //! A list of moves that gives up the best one at a time.
 
 use crate::Move;
+use crate::square::MAX_SQUARES;
 
 /// Enough for any sane game; in a longer list a rank's place has to be looked for.
 const PLACE_BITS: u32 = 15;
@@ -8,6 +9,9 @@ const TAKEN: i32 = i32::MIN;
 
 /// Ranks are scanned this many at a time, with no remainder.
 const LANES: usize = 16;
+
+/// The free places before any addition: enough for its moves and the padding.
+const ROOM: usize = (MAX_SQUARES + LANES).next_power_of_two();
 
 #[derive(Clone, Default)]
 pub(super) struct RankedMoves {
@@ -23,24 +27,26 @@ impl RankedMoves {
         self.len = 0;
     }
 
-    /// Adds the moves that `entries` yields with their orders; there must be at most `most` of them.
+    /// Adds the moves that `entries` yields with their orders: at most one for each square.
     #[inline(always)]
-    pub fn extend(&mut self, most: usize, entries: impl Iterator<Item = (Move, i32)>) {
-        if self.len + most + LANES > self.ranks.len() {
-            self.grow(most);
+    pub fn extend(&mut self, entries: impl Iterator<Item = (Move, i32)>) {
+        let len = self.len;
+        if len + ROOM > self.ranks.len() {
+            self.grow();
         }
-        let (moves, ranks, mut len) = (&mut self.moves[..self.ranks.len()], &mut self.ranks[..], self.len);
+        // With so much room, the remainder below stands in for two bounds checks.
+        let (moves, ranks, mut added) = (&mut self.moves[len..len + ROOM], &mut self.ranks[len..len + ROOM], 0);
         for (mv, order) in entries {
-            ranks[len] = order << PLACE_BITS | len as i32;
-            moves[len] = mv;
-            len += 1;
+            ranks[added % ROOM] = order << PLACE_BITS | (len + added) as i32;
+            moves[added % ROOM] = mv;
+            added += 1;
         }
-        self.len = len;
+        self.len = len + added;
     }
 
     #[cold]
-    fn grow(&mut self, most: usize) {
-        let size = 2 * (self.len + most + LANES);
+    fn grow(&mut self) {
+        let size = 2 * self.len + ROOM + 128;
         self.moves.resize(size, Move::NONE);
         self.ranks.resize(size, TAKEN);
     }
@@ -85,7 +91,7 @@ mod tests {
     #[test]
     fn a_list_too_long_for_its_place_bits_still_gives_each_move_once() {
         let (mut list, count) = (RankedMoves::default(), (1 << PLACE_BITS) + 100);
-        list.extend(count as usize, (1..=count).map(|number| (Move(number), number as i32 % 7)));
+        (1..=count).for_each(|number| list.extend(std::iter::once((Move(number), number as i32 % 7))));
         list.seal();
         let mut taken: Vec<u32> =
             std::iter::from_fn(|| list.take_best()).take(2 * count as usize).map(|mv| mv.0).collect();

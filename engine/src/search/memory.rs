@@ -3,10 +3,15 @@
 use super::list::RankedMoves;
 use super::score::MAX_PLY;
 use crate::eval::{Accumulator, Caches};
+use crate::grid::{ROW, boxed_array};
 use crate::moves::Action;
+use crate::piece::PIECE_SLOTS;
 use crate::{Move, Piece, Rules};
 
 const HISTORY_LIMIT: i32 = 8192;
+
+/// Each piece has two rows of history.
+const SLOTS: usize = 2 * PIECE_SLOTS * ROW;
 
 /// The state of one ply.
 #[derive(Clone, Default)]
@@ -23,23 +28,21 @@ pub(super) struct Frame {
 
 /// How often each quiet move has refuted or failed.
 pub(super) struct History {
-    scores: Vec<i16>,
-    frame_squares: usize,
+    scores: Box<[i16; SLOTS]>,
 }
 
 impl History {
-    /// Moves are remembered by piece and destination; drops and terrain work have their own half.
+    /// Moves are remembered by piece and destination; drops and terrain work have their own rows.
     #[inline(always)]
     pub fn slot(&self, mover: Piece, mv: Move) -> u32 {
         let stationary = mv.action() == Action::Drop || mv.is_work();
-        (mover.index() * self.frame_squares + mv.to().index() + if stationary { self.scores.len() / 2 } else { 0 })
-            as u32
+        ((2 * mover.index() + usize::from(stationary)) * ROW + mv.to().index()) as u32
     }
 
     /// The scores of a piece's moves across the board, starting with that to a1.
     #[inline(always)]
     pub fn of_moves(&self, mover: Piece) -> &[i16] {
-        &self.scores[mover.index() * self.frame_squares..]
+        &self.scores[2 * mover.index() * ROW..][..ROW]
     }
 
     #[inline(always)]
@@ -55,31 +58,35 @@ impl History {
 }
 
 pub(super) struct Memory {
-    pub frames: Vec<Frame>,
+    pub frames: [Frame; MAX_PLY + 2],
     /// The keys of the positions before the present one, the game's included.
     pub keys: Vec<u64>,
     pub caches: Caches,
     pub history: History,
-    replies: Vec<Move>,
+    replies: Box<[Move; SLOTS]>,
+    /// How many rows of history the game uses, and how much of each.
+    used: (usize, usize),
 }
 
 impl Memory {
     pub fn new(rules: &Rules) -> Memory {
-        let frame_squares = rules.shape().frame();
-        let slots = 4 * rules.kinds().count() * frame_squares;
         Memory {
-            frames: vec![Frame::default(); MAX_PLY + 2],
+            frames: std::array::from_fn(|_| Frame::default()),
             keys: Vec::new(),
             caches: Caches::new(),
-            history: History { scores: vec![0; slots], frame_squares },
-            replies: vec![Move::NONE; slots],
+            history: History { scores: boxed_array(0) },
+            replies: boxed_array(Move::NONE),
+            used: (4 * rules.kinds().count(), rules.shape().frame()),
         }
     }
 
     pub fn forget(&mut self) {
         self.caches.forget_scores();
-        self.history.scores.fill(0);
-        self.replies.fill(Move::NONE);
+        let (rows, squares) = self.used;
+        for slots in (0..rows).map(|row| row * ROW..row * ROW + squares) {
+            self.history.scores[slots.clone()].fill(0);
+            self.replies[slots].fill(Move::NONE);
+        }
         self.frames.iter_mut().for_each(|frame| frame.killers = [Move::NONE; 2]);
     }
 

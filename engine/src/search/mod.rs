@@ -140,8 +140,8 @@ impl Searcher {
 
     /// Unlike forgetting, this also drops the pawn structures, which depend on the weights.
     fn start_afresh(&mut self) {
-        self.memories.fill_with(|| Memory::new(&self.rules));
-        self.table.clear();
+        self.forget();
+        self.memories.iter_mut().for_each(|memory| memory.caches.forget_pawns());
     }
 
     /// Replaces the piece values that the engine believes, and forgets what it learnt with the old ones.

@@ -6,7 +6,7 @@ use super::score::{DECIDED, INFINITE, MATE, MAX_PLY};
 use super::table::{Bound, Entry};
 use crate::bits::Bits;
 use crate::board::Threats;
-use crate::cpu::tuned;
+use crate::cpu::{seldom, tuned};
 use crate::{Move, Piece};
 
 /// Natural logarithms in sixteenths, to the nearest whole number.
@@ -204,7 +204,7 @@ impl<B: Bits> Search<'_, B> {
     fn judge(&self, node: &Node<B>, mv: Move, mover: Piece, stage: Stage, count: i32, alpha: i32) -> Verdict {
         let Node { depth, ply, evaluation, improving, .. } = *node;
         let (board, values) = (&self.board, &self.weights.exchange);
-        if self.tables.terrain && (mv.is_work() || mv.razes_origin()) && !self.is_purposeful_work(mv) {
+        if seldom(self.tables.terrain) && (mv.is_work() || mv.razes_origin()) && !self.is_purposeful_work(mv) {
             return Verdict::Skip;
         }
         if ply == 0 || depth > 7 || stage < Stage::Refutations {

@@ -7,9 +7,8 @@ use crate::board::Board;
 use crate::eval::Compiled;
 use crate::generate::Sink;
 use crate::moves::Action;
-use crate::square::MAX_SQUARES;
 use crate::tables::Tables;
-use crate::{Move, Square};
+use crate::{Move, Piece, Square};
 
 /// The most valuable victim first, then the least valuable attacker.
 pub(super) struct NoisyOrder<'a, B> {
@@ -24,7 +23,7 @@ impl<B: Bits> Sink<B> for NoisyOrder<'_, B> {
         let values = &self.weights.exchange;
         let gain = values[self.board.victim(mv).kind()] + mv.placed().map_or(0, |kind| values[kind]);
         let order = 8 * gain - values[self.board.at(mv.from()).kind()].min(2000) / 4;
-        self.list.extend(1, std::iter::once((mv, order.min(60_000))));
+        self.list.extend(std::iter::once((mv, order.min(60_000))));
     }
 }
 
@@ -44,19 +43,18 @@ impl<B: Bits> QuietOrder<'_, B> {
         let (mover, to, enemy_king) = (board.mover(tables, mv), mv.to(), board.kings[!board.turn]);
         let remembered = history.get(history.slot(mover, mv));
         if mv.is_simple() {
-            let appeal = weights.appeal(mover);
-            return remembered + i32::from(appeal[to.index()]) - i32::from(appeal[mv.from().index()]);
+            return remembered + i32::from(weights.appeal[(mover, to)]) - i32::from(weights.appeal[(mover, mv.from())]);
         }
-        let near = weights.kinds[mover.kind()].to_enemy_king[tables.geometry.distance(to, enemy_king) % 32];
+        let near = weights.kinds[mover.kind()].to_enemy_king[tables.geometry.distance(to, enemy_king)];
         let checks = mv.action() == Action::Drop && tables.pieces[mover].any_capture[to.index()].has(enemy_king);
-        remembered + 16 * near.pressure + 400 * i32::from(checks)
+        remembered + 16 * near.pressure() + 400 * i32::from(checks)
     }
 }
 
 impl<B: Bits> Sink<B> for QuietOrder<'_, B> {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
-        self.list.extend(1, std::iter::once((mv, self.order(mv))));
+        self.list.extend(std::iter::once((mv, self.order(mv))));
     }
 
     /// The same order as [`QuietOrder::order`] gives, with the work for the piece done once.
@@ -69,11 +67,27 @@ impl<B: Bits> Sink<B> for QuietOrder<'_, B> {
             return;
         }
         let mover = self.board.at(from);
-        let appeal = self.weights.appeal(mover);
-        let (history, left) = (&self.history.of_moves(mover)[..appeal.len()], i32::from(appeal[from.index()]));
+        let appeal = self.weights.appeal.row(mover);
+        let (history, left) = (self.history.of_moves(mover), i32::from(appeal[from.index()]));
         let entry = |to: Square| {
             (Move::new(action, from, to), i32::from(history[to.index()]) + i32::from(appeal[to.index()]) - left)
         };
-        self.list.extend(MAX_SQUARES, targets.squares().map(entry));
+        self.list.extend(targets.squares().map(entry));
+    }
+
+    #[inline(always)]
+    fn steps(&mut self, action: Action, pawn: Piece, delta: i32, targets: B) {
+        let QuietOrder { board, tables, weights, history, .. } = *self;
+        let (history, appeal) = (history.of_moves(pawn), weights.appeal.row(pawn));
+        let (near, enemy_king) = (&weights.kinds[pawn.kind()].to_enemy_king, board.kings[!board.turn]);
+        let entry = |to: Square| {
+            let from = to.plus(-delta);
+            let gain = match action {
+                Action::Plain => i32::from(appeal[to.index()]) - i32::from(appeal[from.index()]),
+                _ => 16 * near[tables.geometry.distance(to, enemy_king)].pressure(),
+            };
+            (Move::new(action, from, to), i32::from(history[to.index()]) + gain)
+        };
+        self.list.extend(targets.squares().map(entry));
     }
 }

@@ -60,9 +60,10 @@ impl<B: Bits> Search<'_, B> {
             return None;
         }
         self.nodes += 1;
-        self.table.prefetch(self.tables.cpu, self.board.likely_key_after(self.tables, mv));
         self.memory.keys.push(self.board.key);
         let undo = self.board.make(self.tables, mv);
+        self.table.prefetch(self.tables.cpu, self.board.key);
+        self.memory.caches.prefetch(self.tables.cpu, self.board.key);
         let sums = self.memory.frames[ply].sums;
         let next = &mut self.memory.frames[ply + 1];
         (next.sums, next.arrival) = (sums, Some(slot));

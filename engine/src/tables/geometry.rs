@@ -1,6 +1,7 @@
 //! Lines, rays and neighbourhoods of a board, whatever stands on it.
 
-use crate::bits::Bits;
+use crate::bits::{Bits, Fan};
+use crate::grid::BySquares;
 use crate::rules::betza::{passed_over, symmetries};
 use crate::square::{BySquare, Offset};
 use crate::{ByColor, Shape, Square};
@@ -10,6 +11,13 @@ const DIRECTIONS: [Offset; 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1,
 
 /// No atom leaps farther than this along a file or rank.
 const LONGEST_LEAP: i32 = 3;
+
+/// Four of the directions.
+#[derive(Clone, Copy)]
+pub(crate) enum Lines {
+    Rook,
+    Bishop,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Surroundings<B> {
@@ -38,20 +46,26 @@ pub(crate) struct Geometry<B> {
     /// Every square from which a leap could pass over this one, and the square itself.
     pub within_a_leap: Box<BySquare<B>>,
     rays: Box<BySquare<[B; 8]>>,
-    directions: Vec<u8>,
+    /// The rook's rays again, and the bishop's.
+    fans: [Box<BySquare<Fan>>; 2],
+    directions: BySquares<u8>,
+    distances: BySquares<u8>,
     coordinates: Box<BySquare<(u8, u8)>>,
     passed_over: Vec<Vec<i32>>,
-    frame: usize,
 }
 
 impl<B: Bits> Geometry<B> {
     pub fn new(shape: &Shape) -> Geometry<B> {
-        let frame = shape.frame();
         let rays = BySquare::build(shape, |square| DIRECTIONS.map(|offset| B::collect(shape.ray(square, offset))));
-        let mut directions = vec![0; frame * frame];
+        let mut directions = BySquares::default();
+        let mut distances = BySquares::default();
         for from in shape.squares() {
             for (direction, ray) in rays[from].into_iter().enumerate() {
-                ray.squares().for_each(|to| directions[from.index() * frame + to.index()] = direction as u8);
+                ray.squares().for_each(|to| directions[(from, to)] = direction as u8);
+            }
+            for to in shape.squares() {
+                let (dx, dy) = shape.offset(from, to);
+                distances[(from, to)] = dx.abs().max(dy.abs()) as u8;
             }
         }
         let leaps =
@@ -86,27 +100,34 @@ impl<B: Bits> Geometry<B> {
                 .iter()
                 .map(|&leap| passed_over(leap).map(|step| delta(shape, step)).collect())
                 .collect(),
+            fans: [0, 4].map(|first| {
+                BySquare::build(shape, |square| {
+                    let rays = &rays[square][first..];
+                    Fan::new([rays[1], rays[3]], [rays[0], rays[2]])
+                })
+            }),
             rays,
             directions,
-            frame,
+            distances,
         }
     }
 
+    /// The squares that a slider reaches, the first blocker each way included.
     #[inline(always)]
-    pub fn rook_attacks(&self, square: Square, blockers: B) -> B {
-        let rays = &self.rays[square];
+    pub fn slide(&self, lines: Lines, from: Square, blockers: B) -> B {
+        let rays = &self.rays[from][4 * lines as usize..];
         B::slide(rays[0], rays[1], blockers) | B::slide(rays[2], rays[3], blockers)
     }
 
     #[inline(always)]
-    pub fn bishop_attacks(&self, square: Square, blockers: B) -> B {
-        let rays = &self.rays[square];
-        B::slide(rays[4], rays[5], blockers) | B::slide(rays[6], rays[7], blockers)
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only AVX2 reads it"))]
+    pub fn fan(&self, lines: Lines, from: Square) -> &Fan {
+        &self.fans[lines as usize][from]
     }
 
     #[inline(always)]
     fn direction(&self, from: Square, to: Square) -> usize {
-        usize::from(self.directions[from.index() * self.frame + to.index()]) % 8
+        usize::from(self.directions[(from, to)]) % 8
     }
 
     /// The ray from `from` that holds `through`; the two must share a line.
@@ -115,18 +136,17 @@ impl<B: Bits> Geometry<B> {
         self.rays[from][self.direction(from, through)]
     }
 
-    /// The squares strictly between two squares that share a line.
+    /// The squares strictly between two squares that share a line; none for the ends of a knight's leap.
     #[inline(always)]
     pub fn between(&self, from: Square, to: Square) -> B {
         let direction = self.direction(from, to);
         self.rays[from][direction] & self.rays[to][direction ^ 1]
     }
 
-    /// The number of king steps between two squares, ignoring missing ones.
+    /// The number of king steps between two squares, ignoring missing ones. It is quickest where `b` seldom changes.
     #[inline(always)]
     pub fn distance(&self, a: Square, b: Square) -> usize {
-        let (a, b) = (self.coordinates[a], self.coordinates[b]);
-        usize::from(a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)))
+        usize::from(self.distances[(b, a)]) % 32
     }
 
     #[inline(always)]

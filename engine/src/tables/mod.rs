@@ -3,6 +3,7 @@
 pub(crate) mod classes;
 mod geometry;
 pub(crate) mod pieces;
+mod slides;
 mod zobrist;
 
 use std::sync::Arc;
@@ -15,8 +16,9 @@ use crate::rules::spec::{Goal, Hands};
 use crate::square::BySquare;
 use crate::{ByColor, Color, Kind, Move};
 use classes::Lanes;
-pub(crate) use geometry::Geometry;
+pub(crate) use geometry::{Geometry, Lines};
 use pieces::PieceTable;
+pub(crate) use slides::Slides;
 pub(crate) use zobrist::Zobrist;
 
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use crate::grid::ByPieceAndSquare;
 use crate::piece::ByPiece;
 use crate::rules::definition::Definition;
 use crate::square::BySquare;
@@ -19,8 +20,7 @@ pub(crate) struct SquareKeys {
 }
 
 pub(crate) struct Zobrist {
-    pieces: Vec<u64>,
-    frame: usize,
+    pieces: ByPieceAndSquare<u64>,
     hands: ByPiece<u64>,
     pub squares: Box<BySquare<SquareKeys>>,
     pub rights: [u64; 16],
@@ -44,17 +44,17 @@ impl Zobrist {
             water: next(),
         });
         let mut hands = ByPiece::default();
-        let mut pieces = Vec::new();
+        let mut pieces = ByPieceAndSquare::default();
         for piece in definition.all_pieces() {
             hands[piece] = next() | 1;
-            pieces.extend((0..frame).map(|_| next()));
+            (0..frame).for_each(|index| pieces[(piece, Square(index as u16))] = next());
         }
-        Zobrist { pieces, frame, hands, squares, rights, black_to_move }
+        Zobrist { pieces, hands, squares, rights, black_to_move }
     }
 
     #[inline(always)]
     pub fn piece(&self, piece: Piece, square: Square) -> u64 {
-        self.pieces[piece.index() * self.frame + square.index()]
+        self.pieces[(piece, square)]
     }
 
     #[inline(always)]
