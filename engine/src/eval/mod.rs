@@ -20,6 +20,7 @@ mod weights_file;
 use crate::Color;
 use crate::bits::Bits;
 use crate::cpu::{Cpu, seldom, tuned};
+use crate::grid::boxed_array;
 pub(crate) use accumulator::{Accumulator, Context};
 use activity::Activity;
 pub(crate) use compiled::Compiled;
@@ -40,7 +41,7 @@ const BRIDGE: i32 = 2;
 /// The middlegame's share of a score is counted in this many parts.
 const PHASES: i32 = 256;
 
-const CACHED_SCORES: usize = 1 << 12;
+const CACHED_SCORES: usize = 1 << 15;
 
 pub(crate) struct Caches {
     pawns: PawnCache,
@@ -50,7 +51,7 @@ pub(crate) struct Caches {
 
 impl Caches {
     pub fn new() -> Caches {
-        Caches { pawns: PawnCache::new(), scores: Box::new([0; CACHED_SCORES]) }
+        Caches { pawns: PawnCache::new(), scores: boxed_array(0) }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The search, and the handle that callers use it through.
 
+mod judges;
 mod list;
 mod memory;
 mod node;
@@ -11,15 +12,15 @@ mod score;
 mod state;
 mod table;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crate::bits::Bits;
-use crate::eval::Compiled;
 use crate::position::State;
 use crate::width::at_width;
 use crate::{Color, Game, Move, PieceValues, Position, Rules, Weights};
+use judges::Judges;
 use memory::Memory;
 pub use score::Score;
 use state::Search;
@@ -87,21 +88,13 @@ pub struct Analysis {
 /// ```
 pub struct Searcher {
     rules: Rules,
-    weights: Compiled,
-    /// Derived weights, if the others are tuned. Tuning learns nothing from won endings, and can spoil the mating.
-    against_bare_king: Option<Compiled>,
-    /// Whether the table and the memories were filled with `against_bare_king`.
+    /// The usual weights are compiled only once they are needed, since others often replace them at once.
+    judges: OnceLock<Judges>,
+    /// Whether the table and the memories were filled with the weights for a bare king.
     is_mating: bool,
     table: Table,
     /// One for each thread.
     memories: Vec<Memory>,
-}
-
-/// The weights, and those to use against a bare king if they are others.
-fn compile(weights: &Weights) -> (Compiled, Option<Compiled>) {
-    let (compiled, rules) = (Compiled::new(weights), weights.rules());
-    let derived = (!weights.is_derived() && !compiled.has_hands).then(|| Compiled::new(&Weights::derived(rules)));
-    (compiled, derived)
 }
 
 fn has_bare_king(position: &Position) -> bool {
@@ -114,11 +107,9 @@ impl Searcher {
     /// A searcher with a transposition table of that many bytes, on that many threads, and with the game's
     /// [usual weights](Weights::usual).
     pub fn new(rules: &Rules, table_bytes: usize, threads: usize) -> Searcher {
-        let (weights, against_bare_king) = compile(&Weights::usual(rules));
         Searcher {
             rules: rules.clone(),
-            weights,
-            against_bare_king,
+            judges: OnceLock::new(),
             is_mating: false,
             table: Table::new(table_bytes),
             memories: (0..threads.max(1)).map(|_| Memory::new(rules)).collect(),
@@ -133,9 +124,13 @@ impl Searcher {
     /// The same searcher with other weights, which must be for its rules.
     #[must_use]
     pub fn with_weights(mut self, weights: &Weights) -> Searcher {
-        (self.weights, self.against_bare_king) = compile(weights);
+        self.judges = Judges::new(weights).into();
         self.start_afresh();
         self
+    }
+
+    fn judges(&self) -> &Judges {
+        self.judges.get_or_init(|| Judges::new(&Weights::usual(&self.rules)))
     }
 
     /// Unlike forgetting, this also drops the pawn structures, which depend on the weights.
@@ -146,8 +141,8 @@ impl Searcher {
 
     /// Replaces the piece values that the engine believes, and forgets what it learnt with the old ones.
     pub fn believe(&mut self, values: &PieceValues) {
-        self.weights.believe(&self.rules, values);
-        self.against_bare_king.iter_mut().for_each(|weights| weights.believe(&self.rules, values));
+        self.judges();
+        self.judges.get_mut().into_iter().for_each(|judges| judges.believe(&self.rules, values));
         self.forget();
     }
 
@@ -161,7 +156,7 @@ impl Searcher {
     pub fn exchange_reaches(&self, position: &Position, mv: Move, centipawns: i32) -> bool {
         at_width!(&position.state, |State { board, tables }| board.exchange_reaches(
             tables,
-            &self.weights.exchange,
+            &self.judges().usual.exchange,
             mv,
             centipawns
         ))
@@ -175,13 +170,13 @@ impl Searcher {
     /// Like [`Searcher::search`], calling `report` after each iteration.
     pub fn search_reporting(&mut self, game: &Game, limits: &Limits, report: &mut dyn FnMut(&Analysis)) -> Analysis {
         let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
-        let is_mating = self.against_bare_king.is_some() && has_bare_king(&game.position);
+        let is_mating = self.judges().against_bare_king.is_some() && has_bare_king(&game.position);
         if std::mem::replace(&mut self.is_mating, is_mating) != is_mating {
             self.start_afresh();
         }
         self.table.start_search();
-        let (weights, table) =
-            (self.against_bare_king.as_ref().filter(|_| is_mating).unwrap_or(&self.weights), &self.table);
+        let (judges, table) = (self.judges.get().expect("they were compiled above"), &self.table);
+        let weights = judges.against_bare_king.as_ref().filter(|_| is_mating).unwrap_or(&judges.usual);
         let run = |memory: &mut Memory, limits: &Limits, report: &mut dyn FnMut(&Analysis)| {
             memory.keys.clone_from(&game.history);
             at_width!(&game.position.state, |State { board, tables }| {

@@ -13,7 +13,7 @@ use crate::moves::Action;
 use crate::position::State;
 use crate::rules::spec::Goal;
 use crate::width::{Width, at_width};
-use crate::{Game, Limits, Move, Position, Rules, Searcher};
+use crate::{Game, Limits, Move, Position, Rules, Searcher, Slopes, Weights};
 
 fn names(position: &Position, moves: &[Move]) -> Vec<String> {
     let name = |&mv: &Move| match mv.action() {
@@ -75,7 +75,7 @@ fn check_notation(position: &Position, moves: &[Move], random: &mut Random) {
 
 fn check_game(start: &Position, plies: usize, random: &mut Random) {
     let (rules, mut position) = (start.rules(), start.clone());
-    let (weights, mut cache) = (Compiled::new(&crate::Weights::usual(rules)), Caches::new());
+    let (weights, mut cache) = (Compiled::new(&Weights::usual(rules)), Caches::new());
     let checkmate = rules.definition.spec.goal == Goal::Checkmate;
     let mut naive = Naive::new(&rules.definition, position.to_setup());
     let mut earlier = Vec::new();
@@ -164,5 +164,28 @@ fn a_small_game_is_the_same_at_every_width_and_on_the_portable_path() {
         for other in [(Width::Narrow, true), (Width::Medium, false), (Width::Wide, false), (Width::Wide, true)] {
             assert_eq!(measure(other), expected, "{:?}", rules.start());
         }
+    }
+}
+
+#[test]
+fn vectors_and_the_portable_path_agree_on_any_board_and_with_any_weights() {
+    let mut random = Random::seed_from_u64(5);
+    let mut games: Vec<Rules> = (0..40).map(|game| random_rules(&mut random, [8, 11, 17][game % 3])).collect();
+    games.extend(Rules::builtin_names().map(|name| Rules::load(name).unwrap()));
+    // These fill their sets to the last bit.
+    games.extend([(16, 8), (20, 16)].map(|(files, ranks)| {
+        let (middle, gap) = (format!("{files}/").repeat(ranks - 2), files - 4);
+        let text = format!("format = 1\ninherits = 'chess'\nstart = 'rk{gap}bq/{middle}QB{gap}KR w - - 0 1'");
+        Rules::from_toml(&text).unwrap()
+    }));
+    for rules in games {
+        let numbers = Slopes::new(&Weights::derived(&rules)).numbers();
+        let numbers: Vec<i32> = numbers.iter().map(|(number, _)| number + random.random_range(-40..=40)).collect();
+        let measure = |rules: &Rules| {
+            let weights = Slopes::new(&Weights::derived(rules)).weights_with(numbers.iter().copied());
+            let mut searcher = Searcher::for_budget(rules, 3000).with_weights(&weights);
+            (rules.start().perft(2), searcher.search(&Game::new(rules.start()), &Limits::nodes(3000)))
+        };
+        assert_eq!(measure(&rules), measure(&rules.portable()), "{:?}", rules.start());
     }
 }
