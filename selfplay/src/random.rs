@@ -1,4 +1,6 @@
-//! Random streams that depend only on the run's seed and on what they are for.
+//! Seeds, and random streams that depend only on the seed and on what they are for.
+
+use std::hash::{BuildHasher, RandomState};
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
@@ -13,6 +15,11 @@ pub(crate) enum Purpose {
     Game = 2,
     /// The order of a book's lines.
     Book = 3,
+}
+
+/// A seed small enough to survive any JSON reader.
+pub(crate) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(std::process::id()) >> 24
 }
 
 pub(crate) fn stream(seed: u64, purpose: Purpose, number: u64) -> Random {

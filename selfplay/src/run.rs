@@ -1,7 +1,6 @@
 //! A run folder, for playing into.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::PoisonError;
 use std::time::Instant;
@@ -9,6 +8,7 @@ use std::time::Instant;
 use pawnbroker_engine::{Rules, Weights};
 use serde_json::{Map, Value};
 
+use crate::bench::playing_signature;
 use crate::error::{Error, unwritable};
 use crate::folder::packet::Packet;
 use crate::folder::schema::Table;
@@ -17,6 +17,7 @@ use crate::folder::writer::{self, Writer};
 use crate::folder::{lock, manifest, reader};
 use crate::game_set::GameSet;
 use crate::pace::Pace;
+use crate::random::fresh_seed;
 use crate::workers::{self, News};
 use crate::{Batch, Control, Folder, GameRecord, Manifest, Shard};
 
@@ -50,11 +51,6 @@ impl RunSettings {
             shard: Shard::WHOLE,
         }
     }
-}
-
-/// A seed small enough to survive any JSON reader.
-pub(crate) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(std::process::id()) >> 24
 }
 
 /// A run that this process has the right to play.
@@ -186,7 +182,7 @@ fn refuse_foreign_folder(path: &Path) -> Result<(), Error> {
 fn agree_on_manifest(path: &Path, wanted: &RunSettings) -> Result<Folder, Error> {
     let stored = path.join(manifest::FILE).exists().then(|| Manifest::read(path)).transpose()?;
     let seed = wanted.seed.or(stored.as_ref().map(|stored| stored.seed)).unwrap_or_else(fresh_seed);
-    let mut manifest = Manifest::new(&wanted.weights, &wanted.command, seed);
+    let mut manifest = Manifest::new(&wanted.weights, playing_signature(&wanted.weights), &wanted.command, seed);
     manifest.settings.extend(wanted.settings.clone());
     match stored {
         Some(stored) => match stored.conflict(&manifest) {

@@ -42,11 +42,11 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub(crate) fn new(weights: &Weights, command: &str, seed: u64) -> Manifest {
+    pub(crate) fn new(weights: &Weights, engine_signature: String, command: &str, seed: u64) -> Manifest {
         Manifest {
             format: FORMAT,
             program_version: env!("CARGO_PKG_VERSION").into(),
-            engine_signature: crate::bench::playing_signature(weights),
+            engine_signature,
             command: command.into(),
             seed,
             settings: Map::from_iter([("weights".into(), weights_identity(weights).into())]),

@@ -107,7 +107,7 @@ impl Folder {
     pub fn write_file(&self, name: &str, contents: &[u8]) -> Result<PathBuf, Error> {
         let (staging, destination) = (self.path.join(staged::STAGING), self.path.join(name));
         fs::create_dir_all(&staging).map_err(unwritable(&staging))?;
-        let unique = format!("{:x}.{name}", crate::run::fresh_seed());
+        let unique = format!("{:x}.{name}", crate::random::fresh_seed());
         staged::Staged::with_contents(&self.path, &unique, contents)?.publish(&destination)?;
         Ok(destination)
     }
