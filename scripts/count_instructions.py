@@ -67,7 +67,8 @@ def main() -> None:
         for workload, known in saved["instructions"].items():
             change = instructions(options.binary, workload) / known - 1
             print(f"{change:+7.2%}  {workload}", flush=True)
-            faults += [f"{workload} takes {change:.1%} more instructions"] if change > TOLERANCE else []
+            # A gain that is not saved would hide a later loss of the same size.
+            faults += [f"{workload}: {change:+.1%} instructions"] if abs(change) > TOLERANCE else []
     else:
         print(f"skipped the instruction counts: they are for {saved['toolchain']}, not {toolchain()}")
     sys.exit("\n".join([*faults, "If that is meant, run this script with --save."]) if faults else 0)

@@ -14,7 +14,7 @@ use crate::output::note;
 use crate::progress::Meter;
 use crate::{contenders, signals};
 
-/// About three minutes of Chess 1010 on two cores.
+/// A few minutes of Chess 1010 on two cores.
 const USUAL_GAMES: u64 = 3000;
 
 #[derive(Clone, Copy, ValueEnum)]

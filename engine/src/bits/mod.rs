@@ -64,6 +64,22 @@ pub(crate) trait Bits:
         *self ^= Self::only(square);
     }
 
+    /// The same as a loop over [`Bits::squares`], and quicker where `visit` is short enough to repeat for each word.
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut(Square)) {
+        if Self::WORDS > 2 {
+            for square in self.squares() {
+                visit(square);
+            }
+            return;
+        }
+        for index in 0..Self::WORDS {
+            for square in self.word(index).squares() {
+                visit(square.plus(64 * index as i32));
+            }
+        }
+    }
+
     fn collect(squares: impl IntoIterator<Item = Square>) -> Self {
         squares.into_iter().fold(Self::EMPTY, |set, square| set | Self::only(square))
     }

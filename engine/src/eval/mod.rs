@@ -55,8 +55,9 @@ impl Caches {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, cpu: Cpu, key: u64) {
+    pub fn prefetch(&self, cpu: Cpu, key: u64, sums: &Accumulator) {
         cpu.prefetch(&self.scores[key as usize % CACHED_SCORES]);
+        self.pawns.prefetch(cpu, sums.pawn_key);
     }
 
     /// Scores depend on the values believed; pawn structure does not.

@@ -4,7 +4,7 @@ use super::accumulator::Context;
 use super::phased::Phased;
 use super::terms::{Term, Trace, Untraced};
 use crate::bits::Bits;
-use crate::cpu::seldom;
+use crate::cpu::{Cpu, seldom};
 use crate::tables::classes::Class;
 use crate::{ByColor, Color, Square};
 
@@ -23,6 +23,11 @@ pub(super) struct PawnCache(Box<[(u64, Structure); SLOTS]>);
 impl PawnCache {
     pub fn new() -> PawnCache {
         PawnCache(Box::new([(0, Structure::default()); SLOTS]))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, cpu: Cpu, key: u64) {
+        cpu.prefetch(&self.0[key as usize % SLOTS]);
     }
 
     pub fn clear(&mut self) {

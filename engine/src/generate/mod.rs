@@ -1,5 +1,6 @@
 //! Legal move generation, straight from the check and pin masks.
 
+mod king;
 mod perft;
 mod pieces;
 mod sink;

@@ -55,33 +55,9 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         self.emit(from, &targets);
     }
 
-    #[inline(always)]
-    pub(super) fn king(&mut self) {
-        let (board, tables) = (self.board, self.tables);
-        let from = board.kings[self.us];
-        let wanted = if QUIET { self.empty | self.victims } else { self.victims };
-        let piece = &tables.pieces[board.at(from)];
-        if !QUIET && (piece.any_capture[from.index()] & wanted).is_empty() {
-            return;
-        }
-        let targets = board.view(tables, self.occupied).targets(self.cpu, piece, from, &board.moved, wanted, QUIET);
-        let mut targets = self.available(targets, B::ALL, QUIET);
-        if self.threats.guarded {
-            let (view, them) = (board.view(tables, self.occupied ^ B::only(from)), board.side(!self.us));
-            let mut attacked = B::EMPTY;
-            for to in targets.all().squares() {
-                if board.is_attacked(&view, to, !self.us, them) {
-                    attacked |= B::only(to);
-                }
-            }
-            targets.remove(attacked);
-        }
-        self.emit(from, &targets);
-    }
-
     /// Cuts targets down to the squares that have the right contents, each in one set only.
     #[inline(always)]
-    fn available(&self, targets: Targets<B>, allowed: B, with_moves: bool) -> Targets<B> {
+    pub(super) fn available(&self, targets: Targets<B>, allowed: B, with_moves: bool) -> Targets<B> {
         let empty = if with_moves { self.empty & allowed } else { B::EMPTY };
         Targets {
             moves: targets.moves & empty,
@@ -91,7 +67,7 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
     }
 
     #[inline(always)]
-    fn emit(&mut self, from: Square, targets: &Targets<B>) {
+    pub(super) fn emit(&mut self, from: Square, targets: &Targets<B>) {
         if !QUIET {
             return self.sink.moves(Action::Plain, from, targets.captures);
         }
@@ -133,12 +109,12 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
 
 impl<B: Bits> Targets<B> {
     #[inline(always)]
-    fn all(&self) -> B {
+    pub(super) fn all(&self) -> B {
         self.moves | self.initial_moves | self.captures
     }
 
     #[inline(always)]
-    fn remove(&mut self, squares: B) {
+    pub(super) fn remove(&mut self, squares: B) {
         self.moves &= !squares;
         self.initial_moves &= !squares;
         self.captures &= !squares;

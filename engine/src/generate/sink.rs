@@ -58,18 +58,17 @@ impl List {
         &self.slots[..self.len]
     }
 
-    /// Adds at most one move for each square.
     #[inline(always)]
-    fn extend(&mut self, moves: impl Iterator<Item = Move>) {
+    fn extend(&mut self, targets: impl Bits, to_move: impl Fn(Square) -> Move) {
         let len = self.len;
         if len + List::ROOM > self.slots.len() {
             self.grow();
         }
         let (slots, mut added) = (&mut self.slots[len..len + List::ROOM], 0);
-        for mv in moves {
-            slots[added % List::ROOM] = mv;
+        targets.for_each(|to| {
+            slots[added % List::ROOM] = to_move(to);
             added += 1;
-        }
+        });
         self.len = len + added;
     }
 
@@ -82,22 +81,22 @@ impl List {
 impl<B: Bits> Sink<B> for List {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
-        self.extend(std::iter::once(mv));
+        self.extend(1_u64, |_| mv);
     }
 
     #[inline(always)]
     fn moves(&mut self, action: Action, from: Square, targets: B) {
-        self.extend(targets.squares().map(|to| Move::new(action, from, to)));
+        self.extend(targets, |to| Move::new(action, from, to));
     }
 
     #[inline(always)]
     fn steps(&mut self, action: Action, _: Piece, delta: i32, targets: B) {
-        self.extend(targets.squares().map(|to| Move::new(action, to.plus(-delta), to)));
+        self.extend(targets, |to| Move::new(action, to.plus(-delta), to));
     }
 
     #[inline(always)]
     fn drops(&mut self, kind: Kind, targets: B) {
-        self.extend(targets.squares().map(|to| Move::drop(kind, to)));
+        self.extend(targets, |to| Move::drop(kind, to));
     }
 }
 

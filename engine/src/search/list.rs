@@ -1,7 +1,8 @@
 //! A list of moves that gives up the best one at a time.
 
-use crate::Move;
+use crate::bits::Bits;
 use crate::square::MAX_SQUARES;
+use crate::{Move, Square};
 
 /// Enough for any sane game; in a longer list a rank's place has to be looked for.
 const PLACE_BITS: u32 = 15;
@@ -19,6 +20,7 @@ pub(super) struct RankedMoves {
     /// For each move: its order in the high bits and its place in the low ones.
     ranks: Vec<i32>,
     len: usize,
+    untaken: usize,
 }
 
 impl RankedMoves {
@@ -27,20 +29,26 @@ impl RankedMoves {
         self.len = 0;
     }
 
-    /// Adds the moves that `entries` yields with their orders: at most one for each square.
     #[inline(always)]
-    pub fn extend(&mut self, entries: impl Iterator<Item = (Move, i32)>) {
+    pub fn push(&mut self, mv: Move, order: i32) {
+        self.extend(1_u64, |_| (mv, order));
+    }
+
+    /// Adds a move for each target, with its order.
+    #[inline(always)]
+    pub fn extend(&mut self, targets: impl Bits, entry: impl Fn(Square) -> (Move, i32)) {
         let len = self.len;
         if len + ROOM > self.ranks.len() {
             self.grow();
         }
         // With so much room, the remainder below stands in for two bounds checks.
         let (moves, ranks, mut added) = (&mut self.moves[len..len + ROOM], &mut self.ranks[len..len + ROOM], 0);
-        for (mv, order) in entries {
+        targets.for_each(|to| {
+            let (mv, order) = entry(to);
             ranks[added % ROOM] = order << PLACE_BITS | (len + added) as i32;
             moves[added % ROOM] = mv;
             added += 1;
-        }
+        });
         self.len = len + added;
     }
 
@@ -54,6 +62,7 @@ impl RankedMoves {
     /// Ends the adding. It must come before [`RankedMoves::take_best`].
     #[inline(always)]
     pub fn seal(&mut self) {
+        self.untaken = self.len;
         if let Some(padding) = self.ranks.get_mut(self.len..self.len + LANES) {
             padding.fill(TAKEN);
         }
@@ -62,9 +71,7 @@ impl RankedMoves {
     /// One vectorised pass finds the best rank, which carries its own place.
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<Move> {
-        if self.len == 0 {
-            return None;
-        }
+        self.untaken = self.untaken.checked_sub(1)?;
         let mut best = [TAKEN; LANES];
         for chunk in self.ranks[..self.len.next_multiple_of(LANES)].as_chunks::<LANES>().0 {
             for lane in 0..LANES {
@@ -72,9 +79,6 @@ impl RankedMoves {
             }
         }
         let best = best.into_iter().fold(TAKEN, i32::max);
-        if best == TAKEN {
-            return None;
-        }
         let place = match self.len >> PLACE_BITS {
             0 => best as usize % (1 << PLACE_BITS),
             _ => self.ranks.iter().position(|&rank| rank == best)?,
@@ -91,7 +95,7 @@ mod tests {
     #[test]
     fn a_list_too_long_for_its_place_bits_still_gives_each_move_once() {
         let (mut list, count) = (RankedMoves::default(), (1 << PLACE_BITS) + 100);
-        (1..=count).for_each(|number| list.extend(std::iter::once((Move(number), number as i32 % 7))));
+        (1..=count).for_each(|number| list.push(Move(number), number as i32 % 7));
         list.seal();
         let mut taken: Vec<u32> =
             std::iter::from_fn(|| list.take_best()).take(2 * count as usize).map(|mv| mv.0).collect();

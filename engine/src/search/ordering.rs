@@ -23,7 +23,7 @@ impl<B: Bits> Sink<B> for NoisyOrder<'_, B> {
         let values = &self.weights.exchange;
         let gain = values[self.board.victim(mv).kind()] + mv.placed().map_or(0, |kind| values[kind]);
         let order = 8 * gain - values[self.board.at(mv.from()).kind()].min(2000) / 4;
-        self.list.extend(std::iter::once((mv, order.min(60_000))));
+        self.list.push(mv, order.min(60_000));
     }
 }
 
@@ -54,7 +54,7 @@ impl<B: Bits> QuietOrder<'_, B> {
 impl<B: Bits> Sink<B> for QuietOrder<'_, B> {
     #[inline(always)]
     fn one(&mut self, mv: Move) {
-        self.list.extend(std::iter::once((mv, self.order(mv))));
+        self.list.push(mv, self.order(mv));
     }
 
     /// The same order as [`QuietOrder::order`] gives, with the work for the piece done once.
@@ -72,7 +72,7 @@ impl<B: Bits> Sink<B> for QuietOrder<'_, B> {
         let entry = |to: Square| {
             (Move::new(action, from, to), i32::from(history[to.index()]) + i32::from(appeal[to.index()]) - left)
         };
-        self.list.extend(targets.squares().map(entry));
+        self.list.extend(targets, entry);
     }
 
     #[inline(always)]
@@ -88,6 +88,6 @@ impl<B: Bits> Sink<B> for QuietOrder<'_, B> {
             };
             (Move::new(action, from, to), i32::from(history[to.index()]) + gain)
         };
-        self.list.extend(targets.squares().map(entry));
+        self.list.extend(targets, entry);
     }
 }

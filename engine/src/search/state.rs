@@ -63,11 +63,11 @@ impl<B: Bits> Search<'_, B> {
         self.memory.keys.push(self.board.key);
         let undo = self.board.make(self.tables, mv);
         self.table.prefetch(self.tables.cpu, self.board.key);
-        self.memory.caches.prefetch(self.tables.cpu, self.board.key);
         let sums = self.memory.frames[ply].sums;
         let next = &mut self.memory.frames[ply + 1];
         (next.sums, next.arrival) = (sums, Some(slot));
         next.sums.update(&Context { board: &self.board, tables: self.tables, weights: self.weights }, mv, &undo);
+        self.memory.caches.prefetch(self.tables.cpu, self.board.key, &next.sums);
         Some(undo)
     }
 

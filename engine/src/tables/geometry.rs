@@ -29,6 +29,13 @@ pub(crate) struct Surroundings<B> {
     pub pawn_attackers: ByColor<B>,
 }
 
+/// The lines through a square's neighbours.
+#[derive(Clone, Default)]
+pub(crate) struct Besiegers<B> {
+    pub rook_lines: B,
+    pub bishop_lines: B,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Files<B> {
     /// This file and its neighbours, on the ranks in front of the square.
@@ -42,6 +49,7 @@ pub(crate) struct Geometry<B> {
     pub dark: B,
     pub last_file: B,
     pub around: Box<BySquare<Surroundings<B>>>,
+    pub besiegers: Box<BySquare<Besiegers<B>>>,
     pub files: Box<BySquare<Files<B>>>,
     /// Every square from which a leap could pass over this one, and the square itself.
     pub within_a_leap: Box<BySquare<B>>,
@@ -84,6 +92,12 @@ impl<B: Bits> Geometry<B> {
                 knight_leaps: leaps(square, &knight),
                 king_steps: leaps(square, &DIRECTIONS),
                 pawn_attackers: ByColor::from_fn(|color| leaps(square, &[(-1, -color.sign()), (1, -color.sign())])),
+            }),
+            besiegers: BySquare::build(shape, |square| {
+                let neighbours = || leaps(square, &DIRECTIONS).squares();
+                let through =
+                    |first: usize| neighbours().fold(B::EMPTY, |all, near| all | lines(&rays[near][first..first + 4]));
+                Besiegers { rook_lines: through(0), bishop_lines: through(4) }
             }),
             files: BySquare::build(shape, |square| {
                 let matching = |test: &dyn Fn(Offset) -> bool| {

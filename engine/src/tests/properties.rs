@@ -189,3 +189,12 @@ fn vectors_and_the_portable_path_agree_on_any_board_and_with_any_weights() {
         assert_eq!(measure(&rules), measure(&rules.portable()), "{:?}", rules.start());
     }
 }
+
+#[test]
+fn crowded_kings_on_a_board_with_holes_agree_with_the_naive_generator() {
+    // With regular pieces only, the squares beside a king are judged all at once.
+    let start = "zs1k1jmr/p1*pp*1p/8/2*2n2/2N2*2/8/8/8/P1*PP*1P/ZS1K1JMR w - - 0 1";
+    let rules = Rules::from_toml(&format!("format = 1\ninherits = 'sac'\nstart = '{start}'")).unwrap();
+    let mut random = Random::seed_from_u64(6);
+    (0..6).for_each(|_| check_game(&rules.start(), 150, &mut random));
+}
