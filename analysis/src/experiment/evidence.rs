@@ -128,8 +128,13 @@ impl Evidence {
         self.rounds[round].add(rows, scores);
     }
 
+    /// How many more pairs it takes before the settling rounds can be left out.
+    pub(crate) fn pairs_lacking(&self) -> u64 {
+        FEWEST_SETTLED_PAIRS.saturating_sub(self.rounds.iter().skip(SETTLING_ROUNDS).map(Sample::pairs).sum())
+    }
+
     pub(crate) fn is_settled(&self) -> bool {
-        self.rounds.iter().skip(SETTLING_ROUNDS).map(Sample::pairs).sum::<u64>() >= FEWEST_SETTLED_PAIRS
+        self.pairs_lacking() == 0
     }
 
     /// The games that the estimates rest on.

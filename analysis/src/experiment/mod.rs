@@ -251,7 +251,8 @@ fn conduct(
         }
         let counted = 2.0 * evidence.counted().pairs() as f64;
         let games = margin.map(|margin| {
-            (2.0 * pairs.end as f64 + counted * ((margin / precision).powi(2) - 1.0).max(0.0)).ceil() as u64
+            let for_precision = (counted * ((margin / precision).powi(2) - 1.0)).ceil() as u64;
+            for_precision.max(2 * evidence.pairs_lacking()).saturating_add(2 * pairs.end)
         });
         progress(Progress::Forecast { margin, games });
     }

@@ -35,8 +35,18 @@ impl World {
         World { experiment, arrays, manifest: run.folder().manifest().clone() }
     }
 
-    /// Twins share their luck half of the time, and games are often drawn. `quirk` adds what values do not explain.
     fn run(&self, seed: u64, goal: Goal, quirk: impl Fn(&Imbalance) -> f64) -> Evidence {
+        self.run_reporting(seed, goal, quirk, &mut |_| {})
+    }
+
+    /// Twins share their luck half of the time, and games are often drawn. `quirk` adds what values do not explain.
+    fn run_reporting(
+        &self,
+        seed: u64,
+        goal: Goal,
+        quirk: impl Fn(&Imbalance) -> f64,
+        progress: &mut dyn FnMut(Progress<'_>),
+    ) -> Evidence {
         let (rules, mut random) = (&self.experiment.rules, Random::seed_from_u64(seed));
         let mut strategy = Strategy::new(&self.experiment, &self.arrays).unwrap();
         let mut evidence = Evidence::new(self.manifest.clone(), strategy.parameters.clone());
@@ -58,7 +68,7 @@ impl World {
             }
             Ok(true)
         };
-        conduct(&mut strategy, &mut evidence, goal, &|_| true, &mut arena, &mut |_| {}).unwrap();
+        conduct(&mut strategy, &mut evidence, goal, &|_| true, &mut arena, progress).unwrap();
         evidence
     }
 
@@ -156,4 +166,15 @@ fn values_that_do_not_add_up_are_reported() {
     };
     assert!(p_value(0.0) > 0.01);
     assert!(p_value(3.0) < 0.001);
+}
+
+#[test]
+fn a_precision_that_is_met_early_is_forecast_to_take_until_the_run_has_settled() {
+    let (goal, mut forecasts) = (Goal { games: None, precision: Some(50.0) }, Vec::new());
+    let evidence = World::new("chess", |_| {}).run_reporting(1, goal, |_| 0.0, &mut |news| {
+        if let Progress::Forecast { games, .. } = news {
+            forecasts.push(games);
+        }
+    });
+    assert_eq!(forecasts, [Some(2 * evidence.rounds.iter().map(|round| round.pairs()).sum::<u64>())]);
 }
