@@ -11,8 +11,12 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pawnbroker_cli import add_binary_option, run
+
+# Our runs are repeated for this long, so that they meet as much of the machine's noise as the slower programs' do.
+SHORTEST_SECONDS = 1.0
 
 
 class Peer:
@@ -89,12 +93,17 @@ def measures(
 ) -> dict[str, Callable[[], float]]:
     """Each measurement by name, in the order that a round takes them."""
 
-    def perft(*flags: str) -> float:
-        counted = run(binary, "perft", "grand", depth, *flags)
-        return float(counted["nodes"] / counted["seconds"])
+    def ours(*arguments: object) -> Callable[[], float]:
+        def rate() -> float:
+            runs: list[Any] = []
+            while (seconds := sum(done["seconds"] for done in runs)) < SHORTEST_SECONDS:
+                runs.append(run(binary, *arguments))
+            return float(sum(done["nodes"] for done in runs) / seconds)
+
+        return rate
 
     def search(game: str, *flags: str) -> Callable[[], float]:
-        return lambda: float(run(binary, "bench", game, "--nodes", nodes, *flags)["nps"])
+        return ours("bench", game, "--nodes", nodes, *flags)
 
     def peer_search(other: FairyStockfish | Sjaak, game: str) -> Callable[[], float]:
         positions = run(binary, "bench", game, "--nodes", 1)["positions"]
@@ -102,9 +111,9 @@ def measures(
 
     leaves = run(binary, "perft", "grand", depth)["nodes"]
     return {
-        "perft": perft,
+        "perft": ours("perft", "grand", depth),
         "peer perft": lambda: peer.perft_rate("grand", depth, leaves),
-        "perft listed": lambda: perft("--no-bulk"),
+        "perft listed": ours("perft", "grand", depth, "--no-bulk"),
         "sjaak perft": lambda: sjaak.perft_rate("grand", depth, leaves),
         "peer grand": peer_search(peer, "grand"),
         "grand": search("grand"),
