@@ -27,6 +27,7 @@ impl Activity {
     pub fn of<B: Bits, S: Sides<B>>(
         context: &Context<'_, B>,
         sides: S,
+        pawn_attacks: ByColor<B>,
         whole: bool,
         trace: &mut impl Trace,
     ) -> Activity {
@@ -46,7 +47,7 @@ impl Activity {
         let (straight, diagonal, mut score) = (survey.pieces(0), survey.pieces(1), Phased::default());
         if whole {
             let leaps = survey.pieces(2);
-            score = survey.threats([straight, diagonal, leaps]);
+            score = survey.threats([straight, diagonal, leaps], pawn_attacks);
         }
         score += survey.for_white(survey.mobility, Term::Mobility.fineness());
         Activity { score, zone_attacks: sides.numbers(survey.zone_attacks) }
@@ -107,12 +108,12 @@ impl<B: Bits, S: Sides<B>, T: Trace> Survey<'_, B, S, T> {
 
     /// What the attacks of each of the [`WAYS`] and of the pawns come to, for White.
     #[inline(always)]
-    fn threats(&mut self, by_way: [S::Sets; 3]) -> Phased {
+    fn threats(&mut self, by_way: [S::Sets; 3], pawn_attacks: ByColor<B>) -> Phased {
         let (Context { board, tables, .. }, sides) = (*self.context, self.sides);
         let Survey { ours, majors, blockers, zone, .. } = *self;
         let (king, all_pawns) = (each!(|color| board.kings[!color]), board.of_kinds(&tables.pawn_kinds));
         let theirs = sides.swapped(ours) & !sides.sets(each!(|_| board.of_kind(tables.king)));
-        let (pawns, by_pawns) = (sides.sets(each!(|_| all_pawns)), sides.sets(each!(|color| self.pawn_attacks(color))));
+        let (pawns, by_pawns) = (sides.sets(each!(|_| all_pawns)), sides.sets(pawn_attacks));
         let by_pieces = by_way[0] | by_way[1] | by_way[2];
         let attacked = by_pieces | by_pawns;
         let guarded = sides.swapped(attacked);
@@ -135,18 +136,6 @@ impl<B: Bits, S: Sides<B>, T: Trace> Survey<'_, B, S, T> {
         self.weigh_squares(&mut score, Term::Approaches, 0, (straight | diagonal | leaps) & by_pieces & safe);
         self.weigh_squares(&mut score, Term::OpenKing, 0, (straight | diagonal) & !blockers);
         self.for_white(space, Term::Control.fineness()) + self.for_white(score, 1)
-    }
-
-    #[inline(always)]
-    fn pawn_attacks(&self, color: Color) -> B {
-        let (Context { board, tables, .. }, mut attacked) = (*self.context, B::EMPTY);
-        for &kind in &tables.pawn_kinds {
-            let pawns = board.of_kind(kind) & board.side(color);
-            for step in &tables.pieces[kind.of(color)].steps.captures {
-                attacked |= (pawns & step.origins).shifted(step.delta);
-            }
-        }
-        attacked
     }
 
     #[inline(always)]

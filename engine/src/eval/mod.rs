@@ -55,9 +55,9 @@ impl Caches {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, cpu: Cpu, key: u64, sums: &Accumulator) {
+    pub fn prefetch<B: Bits>(&self, cpu: Cpu, key: u64, sums: &Accumulator) {
         cpu.prefetch(&self.scores[key as usize % CACHED_SCORES]);
-        self.pawns.prefetch(cpu, sums.pawn_key);
+        self.pawns.prefetch::<B>(cpu, sums.pawn_key);
     }
 
     /// Scores depend on the values believed; pawn structure does not.
@@ -117,14 +117,14 @@ impl<B: Bits> Context<'_, B> {
 
     /// White's score, before the endgame's exceptions.
     #[inline(always)]
-    fn sum_of_terms<T: Trace>(&self, cpu: Cpu, sums: &Accumulator, structure: &Structure, trace: &mut T) -> i32 {
+    fn sum_of_terms<T: Trace>(&self, cpu: Cpu, sums: &Accumulator, structure: &Structure<B>, trace: &mut T) -> i32 {
         let (whole, turn) = (T::LISTENS || self.weights.judges_threats, self.board.turn);
         let activity = match cpu {
             #[cfg(target_arch = "x86_64")]
-            _ if let Some(simd) = cpu.avx2() => Activity::of(self, simd, whole, trace),
-            _ => Activity::of(self, Portable, whole, trace),
+            _ if let Some(simd) = cpu.avx2() => Activity::of(self, simd, structure.attacks, whole, trace),
+            _ => Activity::of(self, Portable, structure.attacks, whole, trace),
         };
-        let mut score = sums.score + structure.score + activity.score;
+        let mut score = sums.score + structure.score() + activity.score;
         score += self.side_terms(sums, Color::White, &activity, trace);
         score -= self.side_terms(sums, Color::Black, &activity, trace);
         if whole {

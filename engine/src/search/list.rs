@@ -23,6 +23,11 @@ pub(super) struct RankedMoves {
     untaken: usize,
 }
 
+#[inline(always)]
+fn room<T>(slots: &mut [T], used: usize) -> Option<&mut [T; ROOM]> {
+    slots.get_mut(used..)?.first_chunk_mut()
+}
+
 impl RankedMoves {
     #[inline(always)]
     pub fn clear(&mut self) {
@@ -37,12 +42,14 @@ impl RankedMoves {
     /// Adds a move for each target, with its order.
     #[inline(always)]
     pub fn extend(&mut self, targets: impl Bits, entry: impl Fn(Square) -> (Move, i32)) {
-        let len = self.len;
-        if len + ROOM > self.ranks.len() {
-            self.grow();
-        }
+        let (len, mut added) = (self.len, 0);
         // With so much room, the remainder below stands in for two bounds checks.
-        let (moves, ranks, mut added) = (&mut self.moves[len..len + ROOM], &mut self.ranks[len..len + ROOM], 0);
+        let (moves, ranks) = loop {
+            match (room(&mut self.moves, len), room(&mut self.ranks, len)) {
+                (Some(moves), Some(ranks)) => break (moves, ranks),
+                _ => self.grow(),
+            }
+        };
         targets.for_each(|to| {
             let (mv, order) = entry(to);
             ranks[added % ROOM] = order << PLACE_BITS | (len + added) as i32;

@@ -67,7 +67,7 @@ impl<B: Bits> Search<'_, B> {
         let next = &mut self.memory.frames[ply + 1];
         (next.sums, next.arrival) = (sums, Some(slot));
         next.sums.update(&Context { board: &self.board, tables: self.tables, weights: self.weights }, mv, &undo);
-        self.memory.caches.prefetch(self.tables.cpu, self.board.key, &next.sums);
+        self.memory.caches.prefetch::<B>(self.tables.cpu, self.board.key, &next.sums);
         Some(undo)
     }
 
