@@ -117,7 +117,7 @@ def measures(
         "sjaak perft": lambda: sjaak.perft_rate("grand", depth, leaves),
         "peer grand": peer_search(peer, "grand"),
         "grand": search("grand"),
-        "grand derived": search("grand", "--weights=derived"),
+        "grand terms": search("grand", "--weights=terms"),
         "sjaak grand": peer_search(sjaak, "grand"),
         "napoleonic": search("napoleonic"),
         "napoleonic-grande": search("napoleonic-grande"),
@@ -130,12 +130,13 @@ COMPARISONS = [
     ("perft `grand`, last ply in bulk", "perft", "Fairy-Stockfish", "peer perft"),
     ("perft `grand`, every move listed", "perft listed", "Fairy-Stockfish", "peer perft"),
     ("search `grand`", "grand", "Fairy-Stockfish", "peer grand"),
-    ("search `grand`, derived weights", "grand derived", "Fairy-Stockfish", "peer grand"),
+    ("search `grand`, terms alone", "grand terms", "Fairy-Stockfish", "peer grand"),
+    ("search `grand`", "grand", "our terms alone", "grand terms"),
     ("search `crazyhouse`", "crazyhouse", "Fairy-Stockfish", "peer crazyhouse"),
     ("perft `grand`, every move listed", "perft listed", "Sjaak II", "sjaak perft"),
     ("search `grand`", "grand", "Sjaak II", "sjaak grand"),
-    ("search `napoleonic`", "napoleonic", "our `grand`", "grand"),
-    ("search `napoleonic-grande`", "napoleonic-grande", "our `grand`", "grand"),
+    ("search `napoleonic`", "napoleonic", "our `grand`, terms alone", "grand terms"),
+    ("search `napoleonic-grande`", "napoleonic-grande", "our `grand`, terms alone", "grand terms"),
 ]
 
 

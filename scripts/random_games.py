@@ -4,14 +4,16 @@ import random
 import subprocess
 from pathlib import Path
 
-# 9x9 and 12x10 are left out, as are the centaur (KN), the champion (WAD) and the wizard (FC). They show whether
-# what was learnt holds for boards and pieces that it has not seen.
+# 9x9 and 12x10 are left out, as are the centaur (KN), the carpenter (ND), the champion (WAD) and the wizard (FC).
+# They show whether what was learnt holds for boards and pieces that it has not seen.
 BOARDS = [(8, 8), (8, 8), (10, 8), (10, 8), (10, 10), (10, 10), (7, 7), (9, 8), (8, 10), (9, 10), (11, 11), (12, 8)]
 
 # Pieces of about the same strength stand together.
 LIGHT = ["N", "B", "K", "WA", "FA", "FD", "WD", "C", "Z", "nN", "F", "W", "mWcF", "B3", "R2", "mRcpR", "mBcpB", "FvN"]
+LIGHT += ["gQ", "FfW", "WfF", "AD"]
 MEDIUM = ["R", "R4", "NN", "BD", "BW", "FAD", "WN", "FN", "Q2", "mQcK", "NmWcF", "NC", "FDH", "fsRbK", "mRcpRF", "WZ"]
-HEAVY = ["Q", "BN", "RN", "RF", "Q3", "RA", "BC", "RZ", "NNW", "KAD", "QN", "KfsRfhN"]
+MEDIUM += ["CZ", "WyafsW"]
+HEAVY = ["Q", "BN", "RN", "RF", "Q3", "RA", "BC", "RZ", "NNW", "KAD", "QN", "KfsRfhN", "FyafsF"]
 ORTHODOX = {"N", "B", "R", "Q", "BN", "RN"}
 
 PAWN, BEROLINA = "fmWfcFifmnD", "fmFfcWifmnA"
@@ -24,7 +26,7 @@ def wing(chance: random.Random, length: int) -> list[list[str]]:
     return groups[:length]
 
 
-def rules_file(chance: random.Random) -> str:
+def rules_file(chance: random.Random, share_with_drops: float) -> str:
     files, ranks = chance.choice(BOARDS)
     strangeness = chance.choice([0.2, 0.5, 0.8])
 
@@ -54,7 +56,7 @@ def rules_file(chance: random.Random) -> str:
     away = [row.lower() for row in [back_rank(black), *gap, "P" * files]]
     rows = away + [str(files)] * (ranks - 2 * len(home)) + home[::-1]
     castles = files >= 8 and white[0] == black[0] == white[-1] and chance.random() < 0.6
-    hands = "captor" if chance.random() < 0.12 else "none"
+    hands = "captor" if chance.random() < share_with_drops else "none"
     first_promotion = ranks - chance.choice([0, 0, 2] if ranks >= 10 else [0])
     zone = " ".join(f"*{rank}" for rank in range(first_promotion, ranks + 1))
     promotions = "".join(sorted({letters[white[0]], letters[white[min(3, king - 1)]]}))
@@ -80,11 +82,11 @@ def rules_file(chance: random.Random) -> str:
     )
 
 
-def invented(binary: Path, chance: random.Random, folder: Path) -> Path:
+def invented(binary: Path, chance: random.Random, folder: Path, share_with_drops: float = 0.12) -> Path:
     """Writes a game into the folder. A few arrays start with a king in check, and are drawn again."""
     path = folder / "invented.toml"
     for _ in range(20):
-        path.write_text(rules_file(chance))
+        path.write_text(rules_file(chance, share_with_drops))
         if subprocess.run([binary, "perft", path, "1"], capture_output=True, check=False).returncode == 0:
             return path
     raise SystemExit(f"{binary} refuses every invented game")

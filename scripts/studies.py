@@ -17,7 +17,7 @@ class Study:
 
     @property
     def command(self) -> str:
-        return f"{self.question} --nodes {self.nodes} --seed 1"
+        return f"{self.question} --weights terms --nodes {self.nodes} --seed 1"
 
     @property
     def goal(self) -> str:

@@ -19,27 +19,51 @@ from pawnbroker_cli import add_binary_option, margin, run
 Z95 = 1.959964
 # With 20 seeds, a true 95% interval would fail the check one time in 13.
 COVERAGE_SEEDS = range(101, 161)
+NINE, TRAINED = "examples/nine.toml", "nine-weights.toml"
 Runner = Callable[[str, str], Any]
 Finding = tuple[str, bool]
 
 
+def twin_in(play: Runner, game: str) -> Finding:
+    command = f"values {game} --piece Y=N --prior Y=6 --for Y-N --nodes 500 --games 3000 --seed 2"
+    gap = play(f"twin-{Path(game).stem}", command)["quantities"]["Y-N"]
+    return f"Y-N = {gap['value']:.2f} ± {margin(gap):.2f}", gap["low"] <= 0 <= gap["high"] and margin(gap) <= 0.5
+
+
 def twin(play: Runner) -> Finding:
     """A second knight under another letter, first guessed at twice its worth, must come out as a knight."""
-    gap = play("twin", "values chess1010 --piece X=N --prior X=6 --games 5000 --seed 2")["differences"]["X-N"]
-    return f"X-N = {gap['value']:.2f} ± {margin(gap):.2f}", gap["low"] <= 0 <= gap["high"] and margin(gap) <= 0.5
+    return twin_in(play, "chess1010")
+
+
+def own_twin(play: Runner) -> Finding:
+    """So it must in a game on a board that no shipped player has learnt from."""
+    return twin_in(play, NINE)
+
+
+def agreement(first: Any, second: Any) -> Finding:
+    """Whether two precise estimates differ by no more than their joint interval."""
+    gap, joint = second["value"] - first["value"], math.hypot(margin(first), margin(second))
+    ends = " and ".join(f"{end['value']:.2f} ± {margin(end):.2f}" for end in (first, second))
+    is_precise = max(margin(first), margin(second)) <= 0.5
+    return f"{ends}; the gap is {gap:.2f} ± {joint:.2f}", abs(gap) <= joint and is_precise
+
+
+def unseen(play: Runner) -> Finding:
+    """The centaur, which no shipped player has met, must have the same value once `train` has seen it."""
+    if not Path(TRAINED).exists():
+        play("", f"train {NINE} --time 1h --out {TRAINED}")
+    command = f"values {NINE} --for X --nodes 500 --games 4000 --seed 3"
+    before, after = play("unseen", command), play("seen", f"{command} --weights {TRAINED}")
+    finding, holds = agreement(before["values"]["X"], after["values"]["X"])
+    return f"before and after training, X = {finding}", holds
 
 
 def priors(play: Runner) -> Finding:
     """First guesses far too low and far too high must end at one value."""
-    low, high = (
-        play(f"prior-{guess}", f"values capablanca --prior A={guess} --games 4000 --seed {guess}")["values"]["A"]
-        for guess in (6, 11)
-    )
-    gap, joint = high["value"] - low["value"], math.hypot(margin(low), margin(high))
-    ends = " and ".join(f"{end['value']:.2f} ± {margin(end):.2f}" for end in (low, high))
-    return f"from 6 and 11, A = {ends}; the gap is {gap:.2f} ± {joint:.2f}", abs(gap) <= joint and max(
-        margin(low), margin(high)
-    ) <= 0.5
+    command = "values capablanca --nodes 500 --games 4000"
+    low, high = (play(f"prior-{guess}", f"{command} --prior A={guess} --seed {guess}") for guess in (6, 11))
+    finding, holds = agreement(low["values"]["A"], high["values"]["A"])
+    return f"from 6 and 11, A = {finding}", holds
 
 
 def scatter(play: Runner) -> Finding:
@@ -151,7 +175,20 @@ def relettered(play: Runner) -> Finding:
 
 CHECKS = {
     check.__name__: check
-    for check in (twin, priors, scatter, design, focus, depth, shortening, playable, renamed, relettered)
+    for check in (
+        twin,
+        own_twin,
+        unseen,
+        priors,
+        scatter,
+        design,
+        focus,
+        depth,
+        shortening,
+        playable,
+        renamed,
+        relettered,
+    )
 }
 
 
@@ -160,15 +197,14 @@ def main() -> int:
     add_binary_option(parser)
     parser.add_argument("--runs", type=Path, default=Path("runs/validation"))
     parser.add_argument("--only", nargs="+", choices=list(CHECKS), default=list(CHECKS))
-    parser.add_argument("--weights", default="usual", choices=["usual", "derived"])
+    parser.add_argument("--weights", default="usual", choices=["usual", "terms", "derived"])
     options = parser.parse_args()
 
     def play(name: str, command: str) -> Any:
         if not name:
-            return run(options.binary, command)
-        result = run(
-            options.binary, *command.split(), "--weights", options.weights, "--out", options.runs / name, quiet=True
-        )
+            return run(options.binary, *command.split())
+        player = [] if "--weights" in command else ["--weights", options.weights]
+        result = run(options.binary, *command.split(), *player, "--out", options.runs / name, quiet=True)
         for manifest in (options.runs / name).rglob("run.json"):
             run(options.binary, "verify", manifest.parent)
         return result

@@ -13,7 +13,7 @@ use crate::fit::{Newton, Normal, Prior, sigmoid};
 /// The result's share in what a position is fitted to. The search's score has the rest, and far less noise.
 const RESULT_SHARE: f64 = 0.3;
 /// With hindsight, the next quiet position's target has this share in place of the result.
-const LATER_SHARE: f64 = 0.7;
+const LATER_SHARE: f64 = 0.9;
 /// A game's positions are much alike; about this many of them tell as much as one drawn on its own.
 pub(crate) const POSITIONS_PER_OBSERVATION: f64 = 4.0;
 /// One pair in this many is kept out of the fit, to judge it by.
@@ -62,7 +62,21 @@ pub(crate) struct Label {
     pub is_held_out: bool,
 }
 
+/// A stored position, still as text, so that any thread may parse it.
+pub(crate) struct Unparsed {
+    game: u64,
+    fen: String,
+    pub label: Label,
+}
+
+impl Unparsed {
+    pub fn position(&self, rules: &Rules) -> Result<Position, Error> {
+        Position::from_fen(rules, &self.fen).map_err(|cause| Error::Input(format!("game {}: {cause}", self.game)))
+    }
+}
+
 type Visitor<'a> = dyn FnMut(&Position, Label) -> Result<(), Error> + 'a;
+type TextVisitor<'a> = dyn FnMut(&Rules, Unparsed) -> Result<(), Error> + 'a;
 
 /// The quiet positions of one game, each with its search's score in log-odds.
 #[derive(Default)]
@@ -141,30 +155,33 @@ impl Data<'_> {
 
     /// Streams the undecided positions that are held out, and the others if they are wanted.
     pub fn read(&self, wants_all: bool, visit: &mut Visitor<'_>) -> Result<(), Error> {
+        self.read_unparsed(wants_all, &mut |rules, row| visit(&row.position(rules)?, row.label))
+    }
+
+    pub fn read_unparsed(&self, wants_all: bool, visit: &mut TextVisitor<'_>) -> Result<(), Error> {
         for folder in self.folders {
             let mut game = GameRows::default();
             folder.read_scored(&mut |row| {
                 if (row.game_id, points(row)) != (game.id, game.points) {
-                    self.read_game(folder.rules(), &game, visit)?;
-                    game = GameRows { id: row.game_id, points: points(row), rows: Vec::new() };
+                    let next = GameRows { id: row.game_id, points: points(row), rows: Vec::new() };
+                    self.read_game(folder.rules(), std::mem::replace(&mut game, next), visit)?;
                 }
                 if wants_all || (self.holds_out)(row.game_id) {
                     game.rows.push((row.fen.into(), self.logits_per_centipawn * f64::from(row.score)));
                 }
                 Ok(())
             })?;
-            self.read_game(folder.rules(), &game, visit)?;
+            self.read_game(folder.rules(), game, visit)?;
         }
         Ok(())
     }
 
-    fn read_game(&self, rules: &Rules, game: &GameRows, visit: &mut Visitor<'_>) -> Result<(), Error> {
+    fn read_game(&self, rules: &Rules, game: GameRows, visit: &mut TextVisitor<'_>) -> Result<(), Error> {
         // The two boards of bughouse are interleaved, so a later row may be the other's.
         let targets = game.targets(self.has_hindsight && rules.hands() != Hands::Partner);
-        for ((fen, _), target) in game.rows.iter().zip(targets).filter(|((_, logit), _)| logit.abs() <= DECIDED) {
-            let position =
-                Position::from_fen(rules, fen).map_err(|cause| Error::Input(format!("game {}: {cause}", game.id)))?;
-            visit(&position, Label { points: game.points, target, is_held_out: (self.holds_out)(game.id) })?;
+        for ((fen, _), target) in game.rows.into_iter().zip(targets).filter(|((_, logit), _)| logit.abs() <= DECIDED) {
+            let label = Label { points: game.points, target, is_held_out: (self.holds_out)(game.id) };
+            visit(rules, Unparsed { game: game.id, fen, label })?;
         }
         Ok(())
     }
@@ -196,7 +213,8 @@ impl Pass {
 
 impl Tuning {
     /// Fits the weights to the quiet positions of runs of their game. Where the games say little, a weight
-    /// stays near its value in `start`. `progress` hears each step's number and the number of steps.
+    /// stays near its value in `start`, whose network is left out.
+    /// `progress` hears each step's number and the number of steps.
     pub fn new(start: &Weights, folders: &[Folder], progress: &mut dyn FnMut(usize, usize)) -> Result<Tuning, Error> {
         if let Some(other) = folders.iter().find(|folder| folder.rules() != start.rules()) {
             let (path, theirs, ours) = (other.path().display(), other.rules().name(), start.rules().name());

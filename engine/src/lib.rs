@@ -66,6 +66,8 @@ pub use text::Lines;
 /// For the code that learns weights. None of it is kept from one release to the next.
 #[doc(hidden)]
 pub mod learning {
-    pub use crate::eval::network::{Cells, Network, Observation, Observer, circumstances, score_of, ways_of};
+    pub use crate::eval::network::{
+        Cells, Network, Observation, Observer, circumstances, on_other_board, score_of, ways_of,
+    };
     pub use crate::eval::{Factor, GeneralTerms};
 }

@@ -1,5 +1,6 @@
-//! The general weights treat every piece by its moves.
+//! The general weights and the networks treat every piece by its moves.
 
+use pawnbroker_engine::learning::score_of;
 use pawnbroker_engine::{Position, Rules, Slopes, Weights};
 
 fn score(weights: &Weights, fen: &str) -> i32 {
@@ -11,7 +12,31 @@ fn every_game_gets_learnt_weights() {
     let with_a_new_piece = Rules::load("grand").unwrap().with_piece('X', "KN").unwrap();
     for rules in Rules::builtin_names().map(|name| Rules::load(name).unwrap()).chain([with_a_new_piece]) {
         assert!(!Weights::usual(&rules).is_derived(), "{rules:?}");
-        assert_eq!(Weights::load(&rules, "terms").unwrap(), Weights::usual(&rules));
+        assert_eq!(Weights::load(&rules, "terms").unwrap().player(), "terms");
+    }
+}
+
+#[test]
+fn the_usual_player_has_a_network_unless_the_game_has_something_that_none_has_met() {
+    let load = |name: &str| Rules::load(name).unwrap();
+    let example = |name| load(&format!("{}/../examples/{name}.toml", env!("CARGO_MANIFEST_DIR")));
+    let with = |moves| load("chess1010").with_piece('X', moves).unwrap();
+    let built_in = ["chess", "capablanca", "grand", "chess1010", "crazyhouse"].map(load);
+    for rules in built_in.into_iter().chain([example("nine"), example("twelve"), with("DN")]) {
+        let usual = Weights::usual(&rules);
+        assert_eq!((usual.player(), usual.with_network(None)), ("network", Weights::general(&rules)), "{rules:?}");
+        assert_eq!(Weights::from_toml(&rules, &usual.to_string()).unwrap(), usual);
+    }
+    for rules in [load("xiangqi"), load("napoleonic"), load("minishogi"), example("self-capture"), with("G")] {
+        assert_eq!(Weights::usual(&rules), Weights::terms(&rules), "{rules:?}");
+    }
+}
+
+#[test]
+fn each_shipped_network_is_within_a_megabyte() {
+    for board in ["8x8", "10x8", "10x10", "drops"] {
+        let path = format!("{}/weights/network-{board}.toml", env!("CARGO_MANIFEST_DIR"));
+        assert!(std::fs::metadata(path).unwrap().len() <= 1_000_000, "{board}");
     }
 }
 
@@ -20,8 +45,11 @@ fn a_new_piece_is_scored_as_an_old_one_that_moves_alike() {
     let rules = Rules::load("chess").unwrap().with_piece('X', "N").unwrap().with_piece('Y', "KN").unwrap();
     let weights = Weights::usual(&rules);
     let fen = "r1bqk2r/ppp2ppp/2n2n2/3pp3/1b2P3/2NP1N2/PPP2PPP/R1BQKB1R w KQkq - 0 6";
-    assert_eq!(score(&weights, &fen.replace('N', "X")), score(&weights, fen));
-    assert!(score(&weights, &fen.replace('N', "Y")) > score(&weights, fen) + 200);
+    for weights in [weights.with_network(None), weights] {
+        let score = |fen: &str| score_of(&weights)(&Position::from_fen(&rules, fen).unwrap());
+        assert_eq!(score(&fen.replace('N', "X")), score(fen));
+        assert!(score(&fen.replace('N', "Y")) > score(fen) + 200);
+    }
 }
 
 #[test]

@@ -119,7 +119,7 @@ impl GameChoice {
 
 #[derive(Args, Clone)]
 pub struct WeightsChoice {
-    /// The evaluation's weights: `usual` or `terms` for the best that ship, `derived` from the rules, or a file from `train` or `tune`
+    /// The player: `usual` for the strongest that ships, `terms` for the best with no network, `derived` from the rules, or a file from `train` or `tune`
     #[arg(long, value_name = "WEIGHTS", default_value = "usual")]
     pub weights: String,
 }

@@ -27,7 +27,7 @@ pub struct Train {
     /// Write the weights to this file. The games go into the folder FILE.runs
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Learn from these run folders too: of this game, or of others on a board of its size
+    /// Learn from these run folders too: of this game, or of any others
     #[arg(long, value_name = "DIR", num_args = 1..)]
     from: Vec<PathBuf>,
     #[command(flatten)]
@@ -55,6 +55,7 @@ impl Train {
             host.note(format_args!("{line}; {} left", HumanDuration(time.saturating_sub(began.elapsed()))))
         };
         let trained = training.run(control, &mut |news| match news {
+            News::Study => say("Generation 1 learns from the stored runs".into()),
             News::Generation(number, playing) => {
                 say(format!("Generation {number} plays into {}", training.folder().display()));
                 meter = Some(Meter::new(host, 0, None, Some(playing)));

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use pawnbroker_analysis::Tuning;
+use pawnbroker_engine::Weights;
 use pawnbroker_requests::host::Host;
 use pawnbroker_requests::options::{GameChoice, WeightsChoice};
 use pawnbroker_selfplay::Folder;
@@ -12,7 +13,7 @@ use crate::output::{Output, note};
 
 /// Fit the evaluation's weights to stored positions, starting from --weights
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pawnbroker tune sac --from runs/sac-1 --out sac-weights.toml")]
+#[command(after_help = "Example:\n  pawnbroker tune orda --from runs/orda-1 --out orda-weights.toml")]
 pub struct Tune {
     #[command(flatten)]
     game: GameChoice,
@@ -30,9 +31,14 @@ impl Tune {
     pub fn run(self, host: &Host, output: &mut Output) -> Result<()> {
         let rules = self.game.load(host)?;
         let folders = self.from.iter().map(Folder::open).collect::<Result<Vec<_>, _>>()?;
+        // Only terms are tuned, and the best of those need not be the ones under the usual network.
+        let start = if self.weights.is_default() { Weights::terms(&rules) } else { self.weights.load(&rules)? };
+        if start.network().is_some() {
+            note(format_args!("The network of {} is left out; `train` keeps it", self.weights.weights));
+        }
         let mut progress = |step, steps| note(format_args!("Step {step} of {steps}"));
         let Tuning { weights, positions, held_out, error: [before, after], .. } =
-            Tuning::new(&self.weights.load(&rules)?, &folders, &mut progress)?;
+            Tuning::new(&start, &folders, &mut progress)?;
         let summary = format!(
             "Fitted to {positions} positions. On {held_out} others, the mean squared error in the result went from {before:.5} to {after:.5}."
         );

@@ -151,8 +151,10 @@ fn a_precision_of_the_score_is_in_points_or_a_share() {
 fn compare_finds_a_real_difference_and_none_between_equal_rules() {
     let sandbox = Sandbox::new();
     sandbox.write("same.toml", "format = 1\ninherits = 'chess'");
-    let line =
-        format!("compare chess same.toml {} --games 300 --nodes 40 --seed 1 --values --out run", example("torpedo"));
+    let line = format!(
+        "compare chess same.toml {} --weights terms --games 300 --nodes 40 --seed 1 --values --out run",
+        example("torpedo")
+    );
     let result = sandbox.json(&line);
     let (games, differences) = (&result["games"], &result["differences"]);
     assert_ne!(games[0]["plies"], games[1]["plies"]);
@@ -202,7 +204,7 @@ fn a_griffon_turns_once_and_is_stopped_on_either_leg() {
 #[test]
 fn stored_games_answer_new_questions() {
     let sandbox = Sandbox::new();
-    let values = sandbox.json("values chess --games 1200 --nodes 60 --seed 1 --out run");
+    let values = sandbox.json("values chess --weights terms --games 1200 --nodes 60 --seed 1 --out run");
     let asked = sandbox.json("values --from run --for R-B,2N-R+P --by copies");
     assert_eq!(asked["quantities"]["R-B"], values["differences"]["R-B"]);
     assert_eq!(asked["by"], json!({ "1": values["single_copies"], "2": values["double_copies"] }));

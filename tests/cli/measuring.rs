@@ -216,3 +216,26 @@ fn names_stay_text_in_csv() {
     sandbox.text("values game.toml --nodes 20 --games 10 --out run");
     assert!(fs::read_to_string(sandbox.path("run/values.csv")).unwrap().contains("board,N,\"'=1+1,\"\"x\"\"\","));
 }
+
+#[test]
+fn a_first_guess_steers_what_the_network_player_trades_in_the_first_round() {
+    let (sandbox, rules) = (Sandbox::new(), Rules::load("capablanca").unwrap());
+    // How often an archbishop takes a rook or a chancellor and is taken back, less how often it falls to one so.
+    let [doubted, prized] = [6, 11].map(|guess| {
+        let line = format!("values capablanca --prior A={guess} --games 120 --nodes 150 --seed 1 --out run-{guess}");
+        assert_eq!(sandbox.json(&line)["player"], "network");
+        let mut offered = 0;
+        for game in sandbox.games(&format!("run-{guess}")).iter().filter(|game| game.round == 0) {
+            let (mut position, mut captures) = (Position::from_fen(&rules, &game.start_fen).unwrap(), Vec::new());
+            for text in &game.moves {
+                let mv = position.parse_move(text).unwrap();
+                captures.push(position.captured(mv).map_or("-", |victim| rules.symbol(victim.kind())));
+                position.play(mv);
+            }
+            offered += captures.windows(2).filter(|pair| matches!(pair, ["R" | "C", "A"])).count() as i32;
+            offered -= captures.windows(2).filter(|pair| matches!(pair, ["A", "R" | "C"])).count() as i32;
+        }
+        offered
+    });
+    assert!(doubted > prized + 10, "{doubted} and {prized}");
+}

@@ -35,8 +35,17 @@ fn training_resumes_after_a_kill_and_its_file_agrees_with_its_verdict() {
 
     sandbox.refuses("train chess --time 1s --out new.toml", &["began from other weights"]);
     sandbox.refuses("train grand --weights derived --time 1s --out new.toml", &["another game"]);
-    sandbox.refuses("train grand --time 1s --from other --out big.toml", &["8x8", "10x10"]);
+
     sandbox.refuses("train chess --time 1s --out other", &["is a folder"]);
+}
+
+#[test]
+fn stored_runs_of_any_board_are_studied_before_a_game_is_played() {
+    let sandbox = Sandbox::new();
+    sandbox.text("selfplay capablanca --nodes 50 --games 20 --seed 1 --out other");
+    let trained = sandbox.json("train chess --time 1ms --from other --out new.toml");
+    assert!(trained["positions"].as_u64() > Some(500) && trained["generations"] == 1, "{trained}");
+    assert!(sandbox.path("new.toml.runs/player-1.toml").exists() && !sandbox.path("new.toml.runs/games-1").exists());
 }
 
 #[test]

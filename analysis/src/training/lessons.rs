@@ -1,37 +1,36 @@
-//! Everything that a network is to learn from: the positions of one or more games on one board.
+//! Everything that a network is to learn from: the positions of one or more games, on boards of any size.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use nalgebra::{DMatrix, DVector};
-use pawnbroker_engine::learning::{Cells, Network, Observation, Observer, circumstances, ways_of};
-use pawnbroker_engine::{Color, Rules, Weights};
-use pawnbroker_selfplay::{Error, Folder};
+use pawnbroker_engine::learning::{Cells, Network, Observer, circumstances, on_other_board, ways_of};
+use pawnbroker_engine::{Color, Rules, Shape, Weights};
+use pawnbroker_selfplay::{Control, Error, Folder};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
+use rayon::prelude::*;
 
-use super::samples::{Piles, Sample};
+use super::prices::{Mispricing, Selection, kind_slots};
+use super::samples::{Piles, Sample, Word};
 use super::unwritable;
-use crate::fit::{Newton, Prior, sigmoid};
-use crate::tuning::{Data, POSITIONS_PER_OBSERVATION};
+use crate::tuning::{Data, Unparsed};
 
-/// One step overshoots a large error, and the network would learn the excess. The tolerance is in centipawns.
-const NEWTON: Newton = Newton { most_steps: 4, tolerance: 20.0, longest_step: f64::INFINITY };
-/// How far, in centipawns, the terms may be expected to misprice a piece.
-const PRICE_SPREAD: f64 = 100.0;
-/// The place of the move among the prices. Each kind follows, on the board and in hand.
-const TEMPO: usize = 0;
+/// The threads share out this many stored positions at a time.
+const PARSED_AT_ONCE: usize = 8192;
 
 /// What the trainer needs of one game.
 pub(super) struct Subject {
     /// By kind: the numbers of its ways of moving, with its share of each.
     pub ways: Vec<Vec<(usize, f32)>>,
-    /// What the terms' prices for material and for the move are out by. The trainer adds this to the terms and the
-    /// player does not, so the network has no reason to learn a second price list.
-    mispricing: Vec<f32>,
+    pub mispricing: Mispricing,
+    /// Its place among the boards.
+    board: usize,
 }
 
 pub(super) struct Lessons {
+    /// Those of the network's own board.
     pub cells: Cells,
+    /// Its own board and then the other games', each with the network's cells for its places.
+    boards: Vec<(Shape, Cells)>,
     pub ways: Vec<String>,
     pub circumstances: BTreeSet<String>,
     pub subjects: Vec<Subject>,
@@ -40,26 +39,47 @@ pub(super) struct Lessons {
     pub signal_sizes: [f32; Network::SIGNALS],
 }
 
-fn price_place(kind: usize, is_held: bool) -> usize {
-    1 + 2 * kind + usize::from(is_held)
-}
-
-fn kind_slots(rules: &Rules) -> usize {
-    rules.kinds().map(|kind| kind.index() + 1).max().unwrap_or(0)
+/// Passes each position of one game to `keep` as a sample, with whether it is held out.
+fn observe(
+    (game, weights): (u16, &Weights),
+    data: &Data<'_>,
+    control: &Control,
+    keep: &mut dyn FnMut(Vec<Word>, bool) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (observer, mut waiting) = (Observer::new(weights), Vec::new());
+    let encode = |row: &Unparsed| {
+        let position = row.position(weights.rules())?;
+        let target = if position.turn() == Color::White { row.label.target } else { 1.0 - row.label.target };
+        Ok(Sample::encode(game, position.turn(), &observer.observe(&position), target))
+    };
+    let mut pass_on = |rows: &mut Vec<Unparsed>| {
+        if control.is_stopped() {
+            return Err(Error::Interrupted);
+        }
+        let samples: Vec<Result<_, Error>> = control.install(|| rows.par_iter().map(encode).collect());
+        samples.into_iter().zip(rows.drain(..)).try_for_each(|(sample, row)| keep(sample?, row.label.is_held_out))
+    };
+    data.read_unparsed(true, &mut |_, row| {
+        waiting.push(row);
+        if waiting.len() < PARSED_AT_ONCE { Ok(()) } else { pass_on(&mut waiting) }
+    })?;
+    pass_on(&mut waiting)
 }
 
 impl Lessons {
     /// Returns the samples to fit and those held out, too. The game of `terms` is judged by them, and any other by
-    /// its best terms. The ways that a network among `terms` knows keep their numbers.
+    /// the general terms. The ways that a network among `terms` knows keep their numbers.
     pub fn gather(
         terms: &Weights,
         folders: &[Folder],
         scratch: &Path,
+        control: &Control,
         random: &mut Random,
     ) -> Result<(Lessons, [Piles; 2]), Error> {
-        let data = Data::new(folders)?.with_hindsight();
+        let (data, shape) = (Data::new(folders)?.with_hindsight(), terms.rules().shape());
         let mut lessons = Lessons {
-            cells: Cells::new(terms.rules().shape()),
+            cells: Cells::new(shape),
+            boards: vec![(shape.clone(), Cells::new(shape))],
             ways: terms.network().map(|network| network.ways.clone()).unwrap_or_default(),
             circumstances: terms.network().map(|network| network.circumstances.clone()).unwrap_or_default(),
             subjects: Vec::new(),
@@ -71,22 +91,31 @@ impl Lessons {
         for runs in folders.chunk_by(|a, b| a.rules() == b.rules()) {
             let game = u16::try_from(lessons.subjects.len())
                 .map_err(|_| Error::Input(format!("a network learns from at most {} games", u16::MAX)))?;
-            let rules = runs[0].rules();
-            let weights = if rules == terms.rules() { terms.clone() } else { Weights::terms(rules) };
-            let mispricing = lessons.survey(&weights, &data.of(runs), &mut |turn, seen, target, is_held_out| {
-                for (sum, &count) in squares.iter_mut().zip(&seen.signals[turn]) {
-                    *sum += f64::from(count) * f64::from(count);
-                }
-                let sample = Sample::encode(game, turn, seen, target);
-                piles[usize::from(is_held_out)].deal(&sample, random).map_err(unwritable(scratch))
+            let (rules, mut selection) = (runs[0].rules(), Selection::default());
+            let weights = if rules == terms.rules() { terms.clone() } else { Weights::general(rules) };
+            observe((game, &weights), &data.of(runs), control, &mut |words, is_held_out| {
+                let sample = Sample(&words);
+                sample.signals(sample.turn()).for_each(|(signal, count)| squares[signal] += f64::from(count * count));
+                piles[usize::from(is_held_out)].deal(&words, random).map_err(unwritable(scratch))?;
+                selection.offer(words, random);
+                Ok(())
             })?;
-            let ways = lessons.learn_ways(rules);
-            lessons.circumstances.extend(circumstances(rules));
-            lessons.subjects.push(Subject { ways, mispricing });
+            let mispricing = Mispricing::fit(rules, &selection, data.logits_per_centipawn);
+            let subject = Subject { ways: lessons.learn_ways(rules), board: lessons.board(rules.shape()), mispricing };
+            lessons.subjects.push(subject);
+            let met = circumstances(rules).into_iter().map(|rule| on_other_board(&rule, rules.shape(), shape));
+            lessons.circumstances.extend(met);
         }
         let samples = (piles[0].samples + piles[1].samples).max(1) as f64;
         lessons.signal_sizes = squares.map(|sum| (sum / samples).sqrt().max(1.0) as f32);
         Ok((lessons, piles))
+    }
+
+    fn board(&mut self, shape: &Shape) -> usize {
+        self.boards.iter().position(|(known, _)| known == shape).unwrap_or_else(|| {
+            self.boards.push((shape.clone(), Cells::new(shape).onto(&self.cells)));
+            self.boards.len() - 1
+        })
     }
 
     fn learn_ways(&mut self, rules: &Rules) -> Vec<Vec<(usize, f32)>> {
@@ -103,45 +132,21 @@ impl Lessons {
         by_kind
     }
 
-    /// Shows each position to `keep`, with the mover's target and whether it is held out, and fits the mispricing.
-    fn survey(&self, weights: &Weights, data: &Data<'_>, keep: &mut Keeper<'_>) -> Result<Vec<f32>, Error> {
-        let (observer, size) = (Observer::new(weights), price_place(kind_slots(weights.rules()), false));
-        let precision = POSITIONS_PER_OBSERVATION / (PRICE_SPREAD * PRICE_SPREAD);
-        let prior = Prior { mean: DVector::zeros(size), precision: DMatrix::identity(size, size) * precision };
-        let mut readings = 0;
-        let (prices, _) = NEWTON.solve(&prior, |prices, normal| {
-            readings += 1;
-            data.read(true, &mut |position, label| {
-                let (turn, seen) = (position.turn(), observer.observe(position));
-                let target = if turn == Color::White { label.target } else { 1.0 - label.target };
-                let mut surplus = vec![0.0; size];
-                surplus[TEMPO] = 1.0;
-                for &(piece, place) in &seen.men {
-                    let sign = piece.color().sign() * turn.sign();
-                    surplus[price_place(piece.kind().index(), place == self.cells.hand())] += f64::from(sign);
-                }
-                let slope = data.logits_per_centipawn * seen.damping;
-                let slopes = surplus.iter().map(|count| slope * count).enumerate().filter(|&(_, slope)| slope != 0.0);
-                let correction: f64 = slopes.clone().map(|(place, slope)| prices[place] * slope).sum();
-                let expected = sigmoid(data.logits_per_centipawn * f64::from(seen.score) + correction);
-                normal.add(slopes, expected, 1.0, target);
-                if readings == 1 { keep(turn, &seen, target, label.is_held_out) } else { Ok(()) }
-            })
-        })?;
-        Ok(prices.iter().map(|&price| price as f32).collect())
+    #[inline(always)]
+    pub fn is_on_own_board(&self, sample: Sample<'_>) -> bool {
+        self.subjects[sample.game()].board == 0
+    }
+
+    /// The network's cells for each place of a sample's board.
+    #[inline(always)]
+    pub fn cells_seen_by(&self, side: Color, sample: Sample<'_>) -> &[[u16; 2]] {
+        self.boards[self.subjects[sample.game()].board].1.seen_by(side, sample.king(side))
     }
 
     /// The mover's log-odds, when the network adds so many centipawns.
+    #[inline(always)]
     pub fn logit(&self, sample: Sample<'_>, added: f32) -> f32 {
-        let (prices, turn) = (&self.subjects[sample.game()].mispricing, sample.turn());
-        let surplus: f32 = (sample.men())
-            .map(|man| {
-                let price = prices[price_place(man.kind, man.place == self.cells.hand())];
-                if man.color == turn { price } else { -price }
-            })
-            .sum();
-        self.logits_per_centipawn * (sample.score() + sample.damping() * (prices[TEMPO] + surplus + added))
+        let mispriced = self.subjects[sample.game()].mispricing.of(sample);
+        self.logits_per_centipawn * (sample.score() + sample.damping() * (mispriced + added))
     }
 }
-
-type Keeper<'a> = dyn FnMut(Color, &Observation, f64, bool) -> Result<(), Error> + 'a;

@@ -61,6 +61,11 @@ impl Lineage {
             .map_err(|cause| Error::Input(cause.to_string()))
     }
 
+    /// Whether nothing has been played or learnt yet.
+    pub fn is_new(&self) -> bool {
+        self.generations == 0 && !self.games(1).exists()
+    }
+
     pub fn games(&self, generation: u32) -> PathBuf {
         self.folder.join(format!("games-{generation}"))
     }

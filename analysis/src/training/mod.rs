@@ -8,6 +8,7 @@ mod lineage;
 mod model;
 mod optimiser;
 mod practice;
+mod prices;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,8 @@ use lineage::Lineage;
 const CLOSING_SHARE: f64 = 0.1;
 const FITTING_SHARE: f64 = 0.15;
 const MATCH_SHARE: f64 = 0.08;
+/// The most of the time that the first fit to stored runs may take.
+const STUDY_SHARE: f64 = 0.7;
 /// Each generation is twice as long as the one before, and the first is at least this long, counted over all threads.
 const SHORTEST_GENERATION: Duration = Duration::from_secs(15 * 60);
 const MOST_GENERATIONS: u32 = 4;
@@ -47,7 +50,7 @@ pub struct Training {
     /// The weights file to write. The games go into a folder beside it.
     pub out: PathBuf,
     pub time: Duration,
-    /// Stored runs to learn from too: of this game, or of others on its board.
+    /// Stored runs to learn from too: of this game, or of any others.
     pub stored: Vec<Folder>,
     /// The budget for each move of self-play.
     pub nodes: u64,
@@ -56,6 +59,8 @@ pub struct Training {
 
 /// What a training is doing.
 pub enum News<'a> {
+    /// The first generation begins, and will learn from the stored runs alone.
+    Study,
     /// A generation begins, and will play for so long.
     Generation(u32, Duration),
     Game(&'a GameRecord),
@@ -99,8 +104,15 @@ impl Training {
         let (began, threads) = (Instant::now(), control.install(rayon::current_num_threads));
         let mut course = Course { training: self, control, hear, lineage: Lineage::open(self.folder(), &self.start)? };
         let learning = self.time.mul_f64(1.0 - CLOSING_SHARE);
-        let fitting_in = learning.div_duration_f64(SHORTEST_GENERATION) * threads as f64;
-        let generations = ((fitting_in + 1.0).log2() as u32).clamp(1, MOST_GENERATIONS);
+        let mut fewest_generations = 1;
+        if !self.stored.is_empty() && course.lineage.is_new() {
+            course.study(learning.mul_f64(STUDY_SHARE), learning)?;
+            // A generation reads all the stored games again, which the time left may not allow.
+            fewest_generations = u32::from(began.elapsed() < learning.mul_f64(1.0 - STUDY_SHARE));
+        }
+        let fitting_in =
+            learning.saturating_sub(began.elapsed()).div_duration_f64(SHORTEST_GENERATION) * threads as f64;
+        let generations = ((fitting_in + 1.0).log2() as u32).clamp(fewest_generations, MOST_GENERATIONS);
         for to_come in (1..=generations).rev() {
             course.generation(learning.saturating_sub(began.elapsed()) / ((1 << to_come) - 1))?;
         }
@@ -124,12 +136,6 @@ impl Training {
         if self.out.is_dir() {
             return Err(Error::Input(format!("{} is a folder; the weights need a file", self.out.display())));
         }
-        let size = |rules: &pawnbroker_engine::Rules| format!("{}x{}", rules.shape().files(), rules.shape().ranks());
-        let ours = size(self.start.rules());
-        if let Some(other) = self.stored.iter().find(|folder| size(folder.rules()) != ours) {
-            let (path, theirs) = (other.path().display(), size(other.rules()));
-            return Err(Error::Input(format!("{path} was played on {theirs}, and this game is on {ours}")));
-        }
         refuse_overlap(&self.stored)
     }
 }
@@ -146,11 +152,17 @@ impl Course<'_> {
         Ok(folders)
     }
 
+    /// A first generation that plays nothing, so that the next one's games are those of a player who has learnt
+    /// from the stored runs.
+    fn study(&mut self, fitting: Duration, time: Duration) -> Result<(), Error> {
+        (self.hear)(News::Study);
+        self.learn(&self.all_games(None)?, [fitting, time], self.training.seed.unwrap_or_else(fresh_seed))
+    }
+
     fn generation(&mut self, time: Duration) -> Result<(), Error> {
-        let (number, mut best) = (self.lineage.generations + 1, self.lineage.champion.clone());
-        // A network stands on its terms, so they are tuned only until there is one.
-        let tunes_terms = best.network().is_none();
-        let playing = time.mul_f64(1.0 - FITTING_SHARE - MATCH_SHARE * if tunes_terms { 2.0 } else { 1.0 });
+        let (number, best) = (self.lineage.generations + 1, self.lineage.champion.clone());
+        let matches = if best.network().is_none() { 2.0 } else { 1.0 };
+        let playing = time.mul_f64(1.0 - FITTING_SHARE - MATCH_SHARE * matches);
         let (path, training) = (self.lineage.games(number), self.training);
         let stored_seed = Folder::open(&path).ok().map(|folder| folder.manifest().seed);
         let seed =
@@ -159,14 +171,20 @@ impl Course<'_> {
         self.control.allow(Some(playing));
         let finished = &mut |game: &GameRecord| (self.hear)(News::Game(game));
         let latest = practice::self_play(&best, (training.nodes, seed), &path, self.control, finished)?;
-        let folders = self.all_games(Some(latest))?;
+        self.learn(&self.all_games(Some(latest))?, [time.mul_f64(FITTING_SHARE), time], seed)
+    }
 
+    /// Ends a generation of length `time`, in which the network's fit may take `fitting`.
+    fn learn(&mut self, folders: &[Folder], [fitting, time]: [Duration; 2], seed: u64) -> Result<(), Error> {
+        let mut best = self.lineage.champion.clone();
         let own = folders.partition_point(|folder| folder.rules() == best.rules());
-        if tunes_terms && let Some(tuned) = Tuning::for_play(&best, &folders[..own])? {
+        // A network stands on its terms, so they are tuned only until there is one.
+        if best.network().is_none()
+            && let Some(tuned) = Tuning::for_play(&best, &folders[..own])?
+        {
             best = self.better_of(tuned, best, time)?;
         }
-        let fitting =
-            Fitting { folders: &folders, scratch: &self.lineage.folder, time: time.mul_f64(FITTING_SHARE), seed };
+        let fitting = Fitting { folders, scratch: &self.lineage.folder, time: fitting, seed };
         if let Some(fitted) = fitting.fit(&best, self.control, &mut |loss| (self.hear)(News::Fitted(loss)))? {
             best = self.better_of(fitted, best, time)?;
         }

@@ -21,7 +21,9 @@ const FIRST_OUTPUT: f32 = 0.2;
 
 #[inline(always)]
 pub(super) fn add(sums: &mut Row, row: &Row, times: f32) {
-    sums.iter_mut().zip(row).for_each(|(sum, number)| *sum += number * times);
+    for lane in 0..Network::WIDTH {
+        sums[lane] += row[lane] * times;
+    }
 }
 
 pub(super) fn is_output(row: usize) -> bool {
@@ -49,8 +51,9 @@ impl View {
         std::array::from_fn(|_| View { inputs: Vec::new(), levels: ZERO })
     }
 
+    #[inline(always)]
     fn look(&mut self, lessons: &Lessons, sample: Sample<'_>, side: Color) {
-        let (ways, cells) = (&lessons.subjects[sample.game()].ways, lessons.cells.seen_by(side, sample.king(side)));
+        let (ways, cells) = (&lessons.subjects[sample.game()].ways, lessons.cells_seen_by(side, sample));
         self.inputs.clear();
         self.inputs.push((Network::BIAS_ROW, 1.0));
         self.inputs.extend(sample.signals(!side).map(|(signal, count)| (Network::SIGNAL_ROWS + signal, count)));
@@ -85,12 +88,15 @@ impl Model {
     }
 
     /// Centipawns for the side to move. The views are left as [`Model::add_gradient`] needs them.
+    #[inline(always)]
     pub fn output(&self, lessons: &Lessons, sample: Sample<'_>, views: &mut [View; 2]) -> f32 {
         let mut total = self.rows[self.rows.len() - 1][0];
         for (place, side) in [sample.turn(), !sample.turn()].into_iter().enumerate() {
             let (view, mut sums) = (&mut views[place], ZERO);
             view.look(lessons, sample, side);
-            view.inputs.iter().for_each(|&(row, times)| add(&mut sums, &self.rows[row], times));
+            for &(row, times) in &view.inputs {
+                add(&mut sums, &self.rows[row], times);
+            }
             view.levels = sums.map(|sum| sum.clamp(0.0, 1.0));
             let weighed = view.levels.iter().zip(&self.rows[Network::OUTPUT_ROWS + place]);
             total += weighed.map(|(level, weight)| level * level * weight).sum::<f32>();
@@ -99,6 +105,7 @@ impl Model {
     }
 
     /// `slope` is that of the loss, for each centipawn of the output.
+    #[inline(always)]
     pub fn add_gradient(&self, views: &[View; 2], slope: f32, gradient: &mut [Row]) {
         let slope = slope * OUTPUT_UNIT;
         gradient[self.rows.len() - 1][0] += slope;
@@ -107,7 +114,9 @@ impl Model {
             let by_sum: Row = std::array::from_fn(|lane| {
                 if levels[lane] < 1.0 { 2.0 * slope * levels[lane] * self.rows[output][lane] } else { 0.0 }
             });
-            inputs.iter().for_each(|&(row, times)| add(&mut gradient[row], &by_sum, times));
+            for &(row, times) in inputs {
+                add(&mut gradient[row], &by_sum, times);
+            }
         }
     }
 

@@ -26,8 +26,8 @@ struct Habit {
 
 const USUAL: Habit = Habit { pace: 1.0, decay: 0.0 };
 const OUTPUT: Habit = Habit { pace: 4.0, decay: 0.01 };
-const ONE_CELL: Habit = Habit { pace: 0.5, decay: 1.0 };
-const SHARED: Habit = Habit { pace: 0.5, decay: 0.2 };
+const ONE_CELL: Habit = Habit { pace: 0.5, decay: 5.0 };
+const SHARED: Habit = Habit { pace: 0.5, decay: 1.0 };
 /// For a signal whose usual size is one.
 const SIGNAL_PACE: f32 = 2.0;
 
@@ -91,6 +91,7 @@ impl Optimiser {
     }
 
     /// Moves the model against the mean gradient of a batch.
+    #[inline(always)]
     pub fn step(&mut self, model: &mut Model, gradient: &[Row], rate: f32) {
         self.steps += 1;
         let rate = rate * (1.0 - SQUARE_MOMENTUM.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));

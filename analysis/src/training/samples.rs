@@ -28,11 +28,11 @@ mod word {
     pub const MEN: usize = SIGNALS + super::Network::SIGNALS;
 }
 
-type Word = [u8; 2];
+pub(super) type Word = [u8; 2];
 
 /// One position, with the score that the side to move should expect of it.
 #[derive(Clone, Copy)]
-pub(super) struct Sample<'a>(&'a [Word]);
+pub(super) struct Sample<'a>(pub &'a [Word]);
 
 pub(super) struct Man {
     /// The kind's [index](Kind::index).

@@ -45,12 +45,24 @@ fn a_network_improves_the_engines_scores_and_learns_no_price_list() {
     let fit = |start: &Weights| fitting.fit(start, &control, &mut |_| {}).unwrap().unwrap();
 
     let derived = Weights::derived(&rules);
-    let (before, (after, per_pawn)) = (judged(&derived, &folders).0, judged(&fit(&derived), &folders));
+    let fitted = fit(&derived);
+    let (before, (after, per_pawn)) = (judged(&derived, &folders).0, judged(&fitted, &folders));
     assert!(after < 0.95 * before, "{before} to {after}");
 
-    // Terms that overrate the pawn by 100 are left to an experiment to correct.
+    // They can teach a game on another board, but not one with a rule that they lack.
+    let wider = Rules::load("capablanca").unwrap();
+    let carried = fit(&Weights::derived(&wider));
+    assert_eq!((carried.player(), carried.values()), ("network", Weights::derived(&wider).values()));
+    assert!(
+        fitting.fit(&Weights::derived(&Rules::load("crazyhouse").unwrap()), &control, &mut |_| {}).unwrap().is_none()
+    );
+
+    // Terms that overrate the pawn by 100 have its value corrected, and leave the network as it was.
     let pawn = derived.values().get(rules.kind('P').unwrap());
     let text = derived.to_string().replace(&format!("value = {pawn}\n"), &format!("value = {}\n", pawn + 100));
-    let (_, per_overrated_pawn) = judged(&fit(&Weights::from_toml(&rules, &text).unwrap()), &folders);
+    let overrating = fit(&Weights::from_toml(&rules, &text).unwrap());
+    let (_, per_overrated_pawn) = judged(&overrating, &folders);
+    let [right, corrected] = [&fitted, &overrating].map(|weights| weights.values().get(rules.kind('P').unwrap()));
+    assert!((right - corrected).abs() < 20, "{right} and {corrected}");
     assert!((per_overrated_pawn - per_pawn).abs() < 20.0, "{per_pawn} and {per_overrated_pawn}");
 }

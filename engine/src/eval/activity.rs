@@ -90,19 +90,23 @@ impl<B: Bits, S: Sides<B>, T: Trace> Survey<'_, B, S, T> {
         let (mut attacked, mut mobility) = (sides.sets(each!(|_| B::EMPTY)), self.mobility);
         let (open, prey, unusual) = (!self.ours, self.majors & !self.ours, sides.number(-weights.usual_reach[way]));
         // The side with fewer pieces is filled up with empty squares off the board, which count for nothing.
-        let mut left = pieces;
+        let (mut left, mut reached, mut harriers) = (pieces, sides.number(0), sides.number(0));
         while (left[Color::White] | left[Color::Black]).any() {
             let from = each!(|color| left[color].take_lowest());
             let attacks = self.attacks(way, from, &blockers);
             let slots = |term: Term| each!(|color| term.of(board.at(from[color]).kind()).nth(way));
             self.weigh(&mut mobility, slots(Term::Mobility), sides.count(attacks & open, unusual));
-            self.weigh(&mut mobility, slots(Term::Harrying), sides.any(attacks & prey));
+            self.weigh(&mut mobility, slots(Term::Harrying), sides.any(attacks & prey, sides.number(0)));
+            (reached, harriers) = (sides.count(attacks & open, reached), sides.any(attacks & prey, harriers));
             if WAYS[way] != Class::Knight {
                 self.zone_attacks = sides.count(attacks & self.zone, self.zone_attacks);
             }
             attacked = attacked | attacks;
         }
         self.mobility = mobility;
+        let expected = each!(|color| pieces[color].count() as i32 * weights.usual_reach[way]);
+        self.trace.note_total(Term::Mobility, way, each!(|color| sides.numbers(reached)[color] - expected[color]));
+        self.trace.note_total(Term::Harrying, way, sides.numbers(harriers));
         attacked
     }
 
@@ -149,13 +153,17 @@ impl<B: Bits, S: Sides<B>, T: Trace> Survey<'_, B, S, T> {
 
     #[inline(always)]
     fn weigh_squares(&mut self, scores: &mut S::Scores, term: Term, place: usize, squares: S::Sets) {
-        self.weigh(scores, each!(|_| term.general().nth(place)), self.sides.count(squares, self.sides.number(0)));
+        let counts = self.sides.count(squares, self.sides.number(0));
+        self.weigh(scores, each!(|_| term.general().nth(place)), counts);
+        self.trace.note_total(term, place, self.sides.numbers(counts));
     }
 
     #[inline(always)]
     fn weigh(&mut self, scores: &mut S::Scores, slots: ByColor<Slot>, numbers: S::Numbers) {
-        for color in Color::BOTH {
-            self.trace.note(slots[color], color, self.sides.numbers(numbers)[color]);
+        if T::LISTENS {
+            for color in Color::BOTH {
+                self.trace.note(slots[color], color, self.sides.numbers(numbers)[color]);
+            }
         }
         self.sides.weigh(scores, self.context.weights, slots, numbers);
     }

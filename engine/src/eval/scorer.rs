@@ -69,7 +69,8 @@ impl<B: Bits> Scorer<'_, B> {
         tuned!(context.tables.cpu, |cpu| {
             let (structure, mut signals) = (pawns.structure(&context, sums.pawn_key), Signals::default());
             let terms = context.sum_of_terms(cpu, sums, &structure, &mut signals);
-            context.for_mover(sums, terms + network.score(network_sums, &signals, board.turn) * board.turn.sign())
+            let added = network.score(cpu, network_sums, &signals, board.turn);
+            context.for_mover(sums, terms + added * board.turn.sign())
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::phased::Phased;
-use crate::color::Color;
+use crate::color::{ByColor, Color};
 use crate::definition::spec::Hands;
 use crate::piece::Kind;
 use crate::rules::Rules;
@@ -134,12 +134,6 @@ impl Slot {
     pub fn index(self) -> usize {
         self.0 % Slot::COUNT
     }
-
-    /// Whether it is a piece's term of an empty square, which fills up the side with fewer pieces.
-    #[inline(always)]
-    pub fn is_of_no_piece(self) -> bool {
-        self.index() / BLOCK == BLOCKS - 1 && self.index() % BLOCK < Term::Tempo.first_place()
-    }
 }
 
 impl Term {
@@ -227,6 +221,10 @@ pub(crate) trait Trace {
     const LISTENS: bool;
 
     fn note(&mut self, slot: Slot, color: Color, count: i32);
+
+    /// Hears a term of attack once, summed over each side's pieces. Only a trace that listens hears its parts.
+    #[inline(always)]
+    fn note_total(&mut self, _term: Term, _place: usize, _counts: ByColor<i32>) {}
 
     /// The weight times `count`, for `color` and in the term's own units.
     #[inline(always)]

@@ -5,12 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::general::GeneralTerms;
-use super::network::Network;
+use super::network::{Network, shipped};
+use super::phased::Phased;
 use super::terms::{Term, Terms};
 use super::weights_file::WeightsFile;
 use super::{PieceValues, derived};
 use crate::definition::error::RulesError;
 use crate::definition::load::read_file_within;
+use crate::definition::spec::Hands;
 use crate::rules::Rules;
 
 const MOST_MEGABYTES: usize = 64;
@@ -53,20 +55,29 @@ impl Weights {
         Weights { rules: rules.clone(), terms: derived::terms(rules), network: None }
     }
 
-    /// The strongest player that ships and treats all of this game's pieces alike.
+    /// The strongest player that ships and treats all of this game's pieces alike: the general terms with a network,
+    /// if one has met the game's rules and ways of moving, and otherwise the best terms.
     pub fn usual(rules: &Rules) -> Weights {
-        Weights::terms(rules)
+        match shipped::for_game(rules) {
+            Some(network) => Weights::general(rules).with_network(Some(network)),
+            None => Weights::terms(rules),
+        }
     }
 
-    /// Tuned weights if some ship for this board and for all of these pieces, and otherwise the general ones,
-    /// which were learnt from many games and follow from each piece's ways of moving.
+    /// The terms that were learnt from many games, and follow from each piece's ways of moving.
+    #[doc(hidden)]
+    pub fn general(rules: &Rules) -> Weights {
+        GeneralTerms::shipped().weights(rules)
+    }
+
+    /// Tuned weights if some ship for this board and for all of these pieces, and otherwise the general ones.
     /// A mixture would play the tuned pieces better than the others, and so overrate them.
     #[doc(hidden)]
     pub fn terms(rules: &Rules) -> Weights {
         let mut files = SHIPPED.iter().map(|text| WeightsFile::parse(text).expect("the shipped weights parse"));
         match files.find(|file| file.is_made_for(rules)) {
             Some(file) => file.apply(rules).expect("the shipped weights are whole"),
-            None => GeneralTerms::shipped().weights(rules),
+            None => Weights::general(rules),
         }
     }
 
@@ -131,6 +142,19 @@ impl Weights {
     #[must_use]
     pub fn with_tempo_of(mut self, other: &Weights) -> Weights {
         self.terms[Term::Tempo.general()] = other.terms[Term::Tempo.general()];
+        self
+    }
+
+    /// These weights with other piece values.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_values(mut self, values: &PieceValues) -> Weights {
+        for kind in self.rules.definition.men() {
+            self.terms[Term::Value.of(kind)] = Phased::new(values.get(kind), 0);
+            if self.rules.hands() != Hands::None {
+                self.terms[Term::InHand.of(kind)] = Phased::new(values.in_hand(kind), 0);
+            }
+        }
         self
     }
 

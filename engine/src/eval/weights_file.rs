@@ -8,12 +8,13 @@ use toml::{Spanned, Value};
 
 use super::Weights;
 use super::derived::first_promotion_rank;
-use super::network;
+use super::network::{self, Network};
 use super::phased::Phased;
 use super::terms::{Length, terms_of};
 use crate::definition::spec::Hands;
 use crate::piece::Kind;
 use crate::rules::Rules;
+use crate::square::Shape;
 use crate::text::{nearest, quoted};
 
 /// A file is written in the later format only if it has a network.
@@ -136,13 +137,16 @@ impl<'a> WeightsFile<'a> {
         for (kind, section) in rules.kinds().filter_map(|kind| Some((kind, self.section(rules, kind)?))) {
             self.read(section, Some(kind), &mut weights)?;
         }
-        let network = self.network.as_ref().map(|section| section.read(rules.shape())).transpose();
-        let network = network.map_err(|cause| format!(": {cause}"))?;
+        let network = self.network(rules.shape())?;
         // It would play the rest of the game better than what it has not met, and so misjudge that.
         if let Some(stranger) = network.as_ref().and_then(|network| network.stranger_in(rules)) {
             return Err(format!(": the network has not met {stranger}; train one for this game"));
         }
         Ok(weights.with_network(network))
+    }
+
+    pub fn network(&self, shape: &Shape) -> Result<Option<Network>, Fault> {
+        self.network.as_ref().map(|section| section.read(shape)).transpose().map_err(|cause| format!(": {cause}"))
     }
 
     fn read(&self, section: &Section, kind: Option<Kind>, weights: &mut Weights) -> Result<(), Fault> {

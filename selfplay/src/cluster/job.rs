@@ -31,7 +31,7 @@ pub(super) struct Job {
     pub id: u64,
     build: Build,
     rules: Rules,
-    /// A weights file; none for derived weights.
+    /// A weights file; none for the usual weights, which every worker has and whose network is large.
     weights: Option<String>,
     seed: u64,
     nodes: u64,
@@ -63,7 +63,7 @@ impl Job {
             id: 0,
             build: this_build(manifest.engine_signature.clone()),
             rules: rules.clone(),
-            weights: (!weights.is_derived()).then(|| weights.to_string()),
+            weights: (*weights != Weights::usual(rules)).then(|| weights.to_string()),
             seed: manifest.seed,
             nodes: batch.nodes,
             round: batch.round,
@@ -101,7 +101,7 @@ impl Job {
     fn checked_weights(&self) -> Result<Weights, Error> {
         let weights = match &self.weights {
             Some(text) => Weights::from_toml(&self.rules, text).map_err(Error::input)?,
-            None => Weights::derived(&self.rules),
+            None => Weights::usual(&self.rules),
         };
         let (ours, wanted) = (this_build(playing_signature(&weights)), &self.build);
         if ours != *wanted {

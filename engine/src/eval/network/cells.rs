@@ -55,6 +55,27 @@ impl Cells {
         &self.table[(side as usize * self.frame + king) * (self.frame + 1)..][..=self.frame]
     }
 
+    /// For each of these cells, the one that is like it on another board: a square as far from the nearer edges, or
+    /// as far as that board allows, and else the same offset from the king.
+    pub fn like(&self, other: &Cells) -> Vec<u16> {
+        let along = |place: usize, length: usize, other_length: usize| match 2 * place < length {
+            true => place.min((other_length - 1) / 2),
+            false => (place + other_length).saturating_sub(length).max(other_length / 2),
+        };
+        let squares = (0..self.frame).map(|square| {
+            let rank = along(square / self.files, self.frame / self.files, other.frame / other.files);
+            rank * other.files + along(square % self.files, self.files, other.files)
+        });
+        squares.chain(other.frame..other.count()).map(|cell| cell as u16).collect()
+    }
+
+    /// The places of this board, with the cells that are [like](Cells::like) theirs on another.
+    pub fn onto(mut self, other: &Cells) -> Cells {
+        let alike = self.like(other);
+        self.table.as_flattened_mut().iter_mut().for_each(|cell| *cell = alike[usize::from(*cell)]);
+        self
+    }
+
     /// The file and rank of each cell, counted from the king for those that are offsets from it; none for the hand.
     pub fn coordinates(&self, cell: usize) -> Option<(bool, i32, i32)> {
         match cell.checked_sub(self.frame) {
@@ -63,6 +84,31 @@ impl Cells {
                 Some((true, (near % NEAR_SIDE) as i32 - NEAR as i32, (near / NEAR_SIDE) as i32 - NEAR as i32))
             }
             Some(_) => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells(files: usize, ranks: usize) -> Cells {
+        Cells::new(&Shape::new(files, vec![true; files * ranks]))
+    }
+
+    #[test]
+    fn squares_of_other_boards_match_by_their_distance_from_the_edges() {
+        let (small, large) = (cells(8, 7), cells(11, 10));
+        let matched = |from: &Cells, to: &Cells, file: usize, rank: usize| {
+            to.coordinates(from.like(to)[rank * from.files + file].into()).map(|(_, file, rank)| (file, rank))
+        };
+        assert_eq!(matched(&small, &large, 1, 6), Some((1, 9)));
+        assert_eq!(matched(&small, &large, 4, 3), Some((7, 3)));
+        assert_eq!(matched(&large, &small, 9, 0), Some((6, 0)));
+        assert_eq!(matched(&large, &small, 5, 5), Some((3, 3)));
+        for (from, to) in [(&small, &large), (&large, &small), (&small, &small)] {
+            let others = from.like(to).into_iter().enumerate().skip(from.frame);
+            assert!(others.into_iter().all(|(cell, alike)| from.coordinates(cell) == to.coordinates(alike.into())));
         }
     }
 }

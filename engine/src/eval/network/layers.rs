@@ -1,42 +1,16 @@
-//! A network compiled for one game. It is plain arithmetic on whole numbers, which the compiler turns into
-//! vector instructions, so every processor gives the same score.
+//! A network compiled for one game.
 
+use super::row::{Row, SQUARE_SHIFT};
 use super::{Cells, Network, Signals, ways_of};
 use crate::bits::Bits;
 use crate::board::{Board, Changes};
-use crate::color::{ByColor, Color};
-use crate::cpu::{seldom, tuned};
+use crate::color::{ByColor, Color, each};
+use crate::cpu::{Cpu, seldom, tuned};
 use crate::piece::Piece;
 use crate::rules::Rules;
 use crate::tables::Tables;
 
-/// A squared sum is shortened by this many bits, to fit 16.
-const SQUARE_SHIFT: u32 = 8;
 const OUTPUT_SCALE: i32 = ((Network::FULL as i32).pow(2) >> SQUARE_SHIFT) * Network::FINENESS as i32;
-
-/// Sums wrap around, so that no stored numbers can cause an overflow, and taking a row away undoes adding it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(64))]
-pub(in crate::eval) struct Row([i16; Network::WIDTH]);
-
-impl Row {
-    #[inline(always)]
-    fn add(&mut self, other: &Row, times: i16) {
-        for lane in 0..Network::WIDTH {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane].wrapping_mul(times));
-        }
-    }
-
-    #[inline(always)]
-    fn weighed_by(&self, weights: &Row) -> i32 {
-        let mut total = 0_i32;
-        for lane in 0..Network::WIDTH {
-            let level = i32::from(self.0[lane].clamp(0, Network::FULL));
-            total = total.wrapping_add(((level * level) >> SQUARE_SHIFT) * i32::from(weights.0[lane]));
-        }
-        total
-    }
-}
 
 /// What the men add up to, for each side.
 pub(in crate::eval) type Sums = ByColor<Row>;
@@ -136,16 +110,25 @@ impl Layers {
     }
 
     /// Centipawns for the side to move.
-    #[inline(always)]
-    pub(in crate::eval) fn score(&self, sums: &Sums, signals: &Signals, turn: Color) -> i32 {
-        let mut total = 0_i32;
-        for side in Color::BOTH {
-            let mut sums = sums[side];
-            for signal in 0..Network::SIGNALS {
-                sums.add(&self.signals[signal], signals.of(!side, signal).into());
-            }
-            total = total.wrapping_add(sums.weighed_by(&self.output[usize::from(side != turn)]));
-        }
-        self.offset + total / OUTPUT_SCALE
+    #[inline(never)]
+    pub(in crate::eval) fn score(&self, cpu: Cpu, sums: &Sums, signals: &Signals, turn: Color) -> i32 {
+        tuned!(cpu, |cpu| {
+            let output = |side: Color| &self.output[usize::from(side != turn)];
+            let total = match cpu {
+                #[cfg(target_arch = "x86_64")]
+                _ if let Some(simd) = cpu.avx2() => {
+                    let counts = each!(|side| signals.doubled(simd, !side));
+                    super::avx2::weighed(simd, sums, &self.signals, &counts, each!(|side| output(side)))
+                }
+                _ => Color::BOTH.into_iter().fold(0_i32, |total, side| {
+                    let mut sums = sums[side];
+                    for (signal, row) in self.signals.iter().enumerate() {
+                        sums.add(row, signals.of(!side, signal).into());
+                    }
+                    total.wrapping_add(sums.weighed_by(output(side)))
+                }),
+            };
+            self.offset + total / OUTPUT_SCALE
+        })
     }
 }

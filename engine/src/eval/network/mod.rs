@@ -6,10 +6,14 @@
 
 #![allow(missing_docs, reason = "it is public only for the trainer")]
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod cells;
 mod file;
 mod layers;
 mod observation;
+mod row;
+pub(super) mod shipped;
 mod signals;
 mod ways;
 
@@ -20,9 +24,10 @@ pub(super) use file::Section;
 pub(super) use layers::{Layers, Sums};
 pub use observation::{Observation, Observer, score_of};
 pub(super) use signals::Signals;
-pub use ways::{circumstances, ways_of};
+pub use ways::{circumstances, on_other_board, ways_of};
 
 use crate::rules::Rules;
+use crate::square::Shape;
 
 /// A network as it is stored, for one size of board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +61,20 @@ impl Network {
     #[inline]
     pub fn first_row(cells: &Cells, way: usize, is_enemy: bool) -> usize {
         Network::SIGNAL_ROWS + Network::SIGNALS + (2 * way + usize::from(is_enemy)) * cells.count()
+    }
+
+    /// The network of one board, for another. Each square takes the rows of the one that is [like it](Cells::like).
+    fn resized(&self, from: &Shape, to: &Shape) -> Network {
+        let (old, new, (rows, _)) = (Cells::new(from), Cells::new(to), self.numbers.as_chunks::<{ Network::WIDTH }>());
+        let (common, of_men) = rows.split_at(Network::first_row(&old, 0, false));
+        let sources = new.like(&old);
+        let moved = of_men.chunks(old.count()).flat_map(|block| sources.iter().map(|&cell| &block[usize::from(cell)]));
+        Network {
+            ways: self.ways.clone(),
+            circumstances: self.circumstances.iter().map(|rule| on_other_board(rule, from, to)).collect(),
+            offset: self.offset,
+            numbers: common.iter().chain(moved).flatten().copied().collect(),
+        }
     }
 
     /// A rule or a way of moving of this game that the network has not met.

@@ -9,10 +9,12 @@ use crate::definition::spec::{Fate, Goal, Hands};
 use crate::eval::derived::first_promotion_rank;
 use crate::piece::Kind;
 use crate::rules::Rules;
+use crate::square::Shape;
 use crate::tables::classes::{Class, classify};
 
 /// A slide of this many steps counts as an endless one.
 const LONG_RANGE: usize = 5;
+const PROMOTION: &str = "promotion from rank ";
 
 /// What a movement counts for, beside one that both moves and captures and cannot be blocked.
 fn strength(movement: &Movement) -> f64 {
@@ -69,7 +71,7 @@ pub fn circumstances(rules: &Rules) -> BTreeSet<String> {
         Hands::Partner => "captures go to a partner",
     };
     let promotion =
-        first_promotion_rank(rules).map_or("no promotion".into(), |rank| format!("promotion from rank {}", rank + 1));
+        first_promotion_rank(rules).map_or("no promotion".into(), |rank| format!("{PROMOTION}{}", rank + 1));
     let unusual = [
         (spec.goal == Goal::Capture, "the king is captured"),
         (spec.terrain, "terrain"),
@@ -90,6 +92,14 @@ pub fn circumstances(rules: &Rules) -> BTreeSet<String> {
     ];
     let present = unusual.into_iter().filter(|&(holds, _)| holds).map(|(_, name)| name);
     present.chain([hands]).map(String::from).chain([promotion]).collect()
+}
+
+/// What a circumstance is called on a board of another size. Promotion keeps its distance from the far edge.
+pub fn on_other_board(circumstance: &str, from: &Shape, to: &Shape) -> String {
+    match circumstance.strip_prefix(PROMOTION).and_then(|rank| rank.parse::<u16>().ok()) {
+        Some(rank) => format!("{PROMOTION}{}", (usize::from(rank) + to.ranks()).saturating_sub(from.ranks())),
+        None => circumstance.into(),
+    }
 }
 
 #[cfg(test)]

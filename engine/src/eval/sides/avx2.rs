@@ -134,13 +134,16 @@ impl<B: Bits> Sides<B> for V3 {
     }
 
     #[inline(always)]
-    fn any(self, sets: Sets<B>) -> __m256i {
+    fn any(self, sets: Sets<B>, more: __m256i) -> __m256i {
         let (avx2, mut all) = (self.avx2, ZERO);
         for &pair in &sets.pairs[..B::WORDS.div_ceil(2)] {
             all = avx2._mm256_or_si256(all, pair);
         }
         let all = avx2._mm256_or_si256(all, avx2._mm256_unpackhi_epi64(all, all));
-        avx2._mm256_andnot_si256(avx2._mm256_cmpeq_epi64(all, ZERO), cast([1_u64, 0, 1, 0]))
+        avx2._mm256_add_epi32(
+            avx2._mm256_andnot_si256(avx2._mm256_cmpeq_epi64(all, ZERO), cast([1_u64, 0, 1, 0])),
+            more,
+        )
     }
 
     #[inline(always)]

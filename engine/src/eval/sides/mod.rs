@@ -46,8 +46,8 @@ pub(super) trait Sides<B>: Copy {
     /// The number of squares in each set, and `more`.
     fn count(self, sets: Self::Sets, more: Self::Numbers) -> Self::Numbers;
 
-    /// One for a set that has a square, and else zero.
-    fn any(self, sets: Self::Sets) -> Self::Numbers;
+    /// One for a set that has a square, and else zero; and `more`.
+    fn any(self, sets: Self::Sets, more: Self::Numbers) -> Self::Numbers;
 
     fn no_scores(self) -> Self::Scores;
 

@@ -77,8 +77,8 @@ impl<B: Bits> Sides<B> for Portable {
     }
 
     #[inline(always)]
-    fn any(self, sets: Sets<B>) -> ByColor<i32> {
-        each!(|color| sets.0[color].any().into())
+    fn any(self, sets: Sets<B>, more: ByColor<i32>) -> ByColor<i32> {
+        each!(|color| i32::from(sets.0[color].any()) + more[color])
     }
 
     #[inline(always)]
