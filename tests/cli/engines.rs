@@ -47,8 +47,11 @@ fn xboard_counts_ten_ranks_from_zero_and_describes_new_games() {
     let cases: [(&str, &[&str]); 9] = [
         ("new\nforce\nsetboard 7k/6Q1/6K1/8/8/8/8/8 b - - 0 1\ngo", &["nps=0", "\n1-0 {checkmate}"]),
         ("new\nforce\nsetboard 7k/8/8/6K1/8/8/8/R7 w - - 100 80\ngo", &["\n1/2-1/2 {fifty moves}"]),
-        ("new\nvariant crazy-house1010", &[",crazy-house1010,", ",bug-house1010,", " 10x10+7_crazyhouse "]),
-        ("new\nvariant crazyhouse1010", &[" 10x10+7_crazyhouse "]),
+        (
+            "new\nvariant crazy-house1010",
+            &[",crazy-house1010,", ",bug-house1010,", "(PNBRQAC.....~~~~~~Kpnbrqac.....~~~~~~k) 10x10+7_crazyhouse "],
+        ),
+        ("new\nvariant crazyhouse1010", &["(PNBRQAC.....~~~~~~Kpnbrqac.....~~~~~~k) 10x10+7_crazyhouse "]),
         (
             "new\nvariant grand\nsd 2\nusermove e3e5\nusermove e2e4\nping 7",
             &["Illegal move: e3e5", "\nmove ", "\npong 7\n"],

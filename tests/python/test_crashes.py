@@ -59,7 +59,8 @@ def test_a_compaction_killed_at_any_moment_keeps_every_row_once(program, tmp_pat
 
 
 def test_a_full_disk_is_a_clear_error_and_the_run_resumes(program, tmp_path):
-    mount = 'mount -t tmpfs -o size=400k small "$0"'
+    # The run's weights take 540k of it.
+    mount = 'mount -t tmpfs -o size=940k small "$0"'
     (tmp_path / "disk").mkdir()
     if subprocess.run(["unshare", "-rm", "sh", "-c", mount, tmp_path / "disk"], check=False).returncode != 0:
         pytest.skip("this system does not let a test mount a small disk of its own")

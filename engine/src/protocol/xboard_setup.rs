@@ -26,6 +26,9 @@ pub(super) const KNOWN: [&str; 12] = [
 /// How XBoard's piece images usually move, in its own order. The king comes after them all.
 const IMAGES: [&str; 9] = ["", "N", "B", "R", "Q", "F", "A", "BN", "RN"];
 
+/// The image of a pawn that has promoted to a piece is this many places after that piece's own.
+const PROMOTED_IMAGES: usize = 11;
+
 fn king(rules: &Rules) -> Option<Kind> {
     rules.kinds().filter(|&kind| rules.is_kinglike(kind)).min_by_key(|&kind| kind != rules.king())
 }
@@ -56,18 +59,31 @@ fn images(rules: &Rules) -> Vec<Option<Kind>> {
     images
 }
 
+/// What follows the images, so that XBoard returns a captured piece to the hand as the pawn that it was.
+fn promoted_pawns(rules: &Rules, images: usize) -> String {
+    let reverts = matches!(rules.hands(), Hands::Captor | Hands::Partner) && rules.definition.demoted.is_some();
+    match PROMOTED_IMAGES.checked_sub(images) {
+        // The pawn's own image has no such form.
+        Some(unused) if reverts => ".".repeat(unused + 1) + &"~".repeat(images - 1),
+        _ => String::new(),
+    }
+}
+
 /// The `setup` and `piece` commands.
 pub(super) fn commands(rules: &Rules) -> Vec<String> {
     let (images, shape) = (images(rules), rules.shape());
     let promoted: Vec<Kind> = rules.kinds().filter(|&kind| rules.origin(kind).is_some()).collect();
     let letters = |color| {
-        let images = images.iter().copied().chain(promoted.iter().copied().map(Some)).chain([king(rules)]);
         let mark = |kind| if rules.origin(kind).is_some() { "^" } else { "" };
-        images.map(move |image| {
-            image.map_or(".".into(), |kind| format!("{}{}", mark(kind), cased(rules.letter(kind), color)))
-        })
+        let letter = |kind| format!("{}{}", mark(kind), cased(rules.letter(kind), color));
+        let shown = |image: Option<Kind>| image.map_or(".".into(), letter);
+        let promoted_forms: String = match promoted.is_empty() {
+            true => promoted_pawns(rules, images.len()),
+            false => promoted.iter().copied().map(letter).collect(),
+        };
+        images.iter().copied().map(shown).chain([promoted_forms, shown(king(rules))]).collect::<String>()
     };
-    let table: String = Color::BOTH.into_iter().flat_map(letters).collect();
+    let table = Color::BOTH.map(letters).concat();
     let (held, parent) = match rules.hands() {
         Hands::None if !promoted.is_empty() => (0, "shogi"),
         Hands::None => (0, "fairy"),
