@@ -15,10 +15,11 @@ from pathlib import Path
 from pawnbroker_cli import ROOT, add_binary_option, run
 from random_games import invented
 
-BUDGET = ("--nodes", 600, "--adjudicate", 1000)
+NODES, WINNING_LEAD = 600, 1000
 # One run in this many is of a built-in game.
 BUILT_IN_EVERY = 3
 BUILT_IN_GAMES, INVENTED_GAMES = 300, 120
+ON_TWO_BOARDS = {"bughouse1010"}
 # With a piece added, a game has the general terms and no stored runs to tune them on. The networks stand on those.
 ON_GENERAL_TERMS = ("--piece", "Y=WN", "--weights", "terms")
 
@@ -52,7 +53,10 @@ def play(binary: Path, family: Family, seed: int, runs: Path) -> None:
         if place:
             chance = random.Random(f"network {seed}")
             game, games = str(invented(binary, chance, Path(scratch), family.share_with_drops)), INVENTED_GAMES
-        run(binary, "selfplay", game, "--games", games, *BUDGET, "--seed", seed, "--out", runs / str(seed), quiet=True)
+        # A game on two boards cannot be adjudicated.
+        ending = () if game in ON_TWO_BOARDS else ("--adjudicate", WINNING_LEAD)
+        budget = ("--games", games, "--nodes", NODES, *ending)
+        run(binary, "selfplay", game, *budget, "--seed", seed, "--out", runs / str(seed), quiet=True)
 
 
 def main() -> None:
