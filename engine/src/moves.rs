@@ -70,6 +70,12 @@ impl Move {
         Move(self.0 | (u32::from(kind.0) + 1) << KIND)
     }
 
+    /// The same move, with both its squares' numbers higher by `places`.
+    #[inline(always)]
+    pub(crate) fn shifted(self, places: u32) -> Move {
+        Move(self.0 + (places | places << FROM))
+    }
+
     /// The same move, destroying the fort that it leaves.
     #[inline(always)]
     pub(crate) fn razing(self) -> Move {

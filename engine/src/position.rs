@@ -162,7 +162,7 @@ impl Position {
     /// Whether the side to move can force checkmate in so many moves.
     #[doc(hidden)]
     pub fn forces_mate(&self, moves: usize) -> bool {
-        let mut lists = vec![List::default(); moves];
+        let mut lists = vec![Vec::new(); moves];
         at_width!(&self.state, |State { board, tables }| tables.checkmate
             && board.clone().forces_mate(tables, &mut lists))
     }

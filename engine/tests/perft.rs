@@ -19,3 +19,21 @@ fn every_row_of_the_table_holds() {
     }
     assert!(rows > 100);
 }
+
+#[test]
+fn a_position_with_thousands_of_moves_is_counted_in_full() {
+    let letters = "ACDEFGHIJLMOSTUVWXYZ";
+    let start = format!("k15/{}15K[{letters}] w - - 0 1", "16/".repeat(14));
+    let pieces: String = letters.chars().map(|letter| format!("{letter} = {{ moves = 'W' }}\n")).collect();
+    let rules =
+        format!("format = 1\nname = 'crowd'\ninherits = 'crazyhouse1010'\nstart = '{start}'\n[pieces]\n{pieces}");
+    let position = Rules::from_toml(&rules).unwrap().start();
+    let replies = |mv| {
+        let mut after = position.clone();
+        after.play(mv);
+        after.legal_moves().len() as u64
+    };
+    assert_eq!(position.perft_listing(1), 20 * 254 + 3);
+    let expected: u64 = position.legal_moves().into_iter().map(replies).sum();
+    assert_eq!([position.perft(2), position.perft_listing(2)], [expected; 2]);
+}

@@ -5,6 +5,7 @@
 use std::convert::Infallible;
 
 use nalgebra::{DMatrix, DVector};
+use pawnbroker_engine::learning::Cells;
 use pawnbroker_engine::{PieceValues, Rules};
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -63,7 +64,7 @@ pub(super) struct Mispricing {
 
 impl Mispricing {
     pub fn fit(rules: &Rules, selection: &Selection, logits_per_centipawn: f64) -> Mispricing {
-        let (size, hand) = (place(kind_slots(rules), false), rules.shape().files() * rules.shape().ranks());
+        let (size, hand) = (place(kind_slots(rules), false), Cells::new(rules.shape()).hand());
         let precision = POSITIONS_PER_OBSERVATION / (SPREAD * SPREAD);
         let prior = Prior { mean: DVector::zeros(size), precision: DMatrix::identity(size, size) * precision };
         let Ok((prices, _)) = NEWTON.solve(&prior, |prices, normal| {

@@ -11,6 +11,7 @@ mod tally;
 mod terrain;
 mod threats;
 mod view;
+mod walking;
 
 use crate::bits::{Bits, MAX_WORDS};
 use crate::color::{ByColor, Color};

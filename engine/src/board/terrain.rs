@@ -33,10 +33,16 @@ impl<B: Bits> Terrain<B> {
         }
     }
 
+    /// Whether it might forbid a leap from the square.
+    #[inline(always)]
+    pub fn disturbs(&self, from: Square) -> bool {
+        seldom(self.present) && self.disturbed.has(from)
+    }
+
     /// Whether nothing that one leap passes over forbids it.
     #[inline(always)]
     pub fn allows_leap(&self, geometry: &Geometry<B>, from: Square, to: Square, occupied: &B) -> bool {
-        if !seldom(self.present) || !self.disturbed.has(from) {
+        if !self.disturbs(from) {
             return true;
         }
         for &delta in geometry.passed_over(from, to) {
@@ -53,7 +59,7 @@ impl<B: Bits> Terrain<B> {
     /// Those of `leaps` from `from` that the terrain allows. The rule is the same both ways.
     #[inline(always)]
     pub fn allowed_leaps(&self, geometry: &Geometry<B>, from: Square, leaps: B, occupied: B) -> B {
-        if !seldom(self.present) || !self.disturbed.has(from) {
+        if !self.disturbs(from) {
             return leaps;
         }
         self.filter_leaps(geometry, from, leaps, occupied)
@@ -61,7 +67,15 @@ impl<B: Bits> Terrain<B> {
 
     #[inline(never)]
     fn filter_leaps(&self, geometry: &Geometry<B>, from: Square, leaps: B, occupied: B) -> B {
-        let far = leaps & !geometry.around[from].king_steps;
-        leaps ^ B::collect(far.squares().filter(|&to| !self.allows_leap(geometry, from, to, &occupied)))
+        let mut allowed = leaps;
+        // An empty fort stops nothing.
+        if ((self.forts & occupied | self.water) & geometry.within_a_leap[from]).any() {
+            for to in (leaps & !geometry.around[from].king_steps).squares() {
+                if !self.allows_leap(geometry, from, to, &occupied) {
+                    allowed.toggle(to);
+                }
+            }
+        }
+        allowed
     }
 }

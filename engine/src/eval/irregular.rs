@@ -4,9 +4,9 @@ use super::accumulator::Context;
 use super::phased::Phased;
 use super::terms::{Term, Trace};
 use crate::bits::Bits;
-use crate::board::Targets;
 use crate::color::{ByColor, Color};
 use crate::cpu::tuned;
+use crate::tables::Slides;
 
 pub(super) struct Irregular<B> {
     /// For White.
@@ -20,23 +20,31 @@ impl<B: Bits> Irregular<B> {
     pub fn of(context: &Context<'_, B>, majors: B, trace: &mut impl Trace) -> Irregular<B> {
         let Context { board, tables, weights } = *context;
         tuned!(tables.cpu, |cpu| {
-            let view = board.view(tables, board.occupied());
+            let (view, terrain) = (board.view(tables, board.occupied()), &board.terrain);
+            let slides = Slides::new(&tables.geometry, cpu, view.blockers());
             let mut all = Irregular { score: Phased::default(), attacks: ByColor::default() };
             for color in Color::BOTH {
-                let (open, mut score) = (!board.side(color), Phased::default());
+                let (ours, mut score, mut attacked) = (board.side(color), Phased::default(), B::EMPTY);
+                let (open, empty, prey) = (!ours, !view.occupied, majors & !ours);
                 for &(kind, usual_reach) in &weights.irregular {
-                    let table = &tables.pieces[kind.of(color)];
-                    for from in (board.of_kind(kind) & board.side(color)).squares() {
-                        let Targets { moves, captures: attacks, .. } =
-                            view.targets(cpu, table, from, &board.moved, B::ALL, true);
-                        let reach = (attacks & open | moves & !view.occupied).count() as i32;
-                        let harries = (attacks & open & majors).any();
-                        score += trace.weigh(&weights.terms, Term::Reach.of(kind), color, reach - usual_reach);
-                        score += trace.weigh(&weights.terms, Term::Menace.of(kind), color, harries.into());
-                        all.attacks[color] |= attacks;
+                    let (table, men) = (&tables.pieces[kind.of(color)], board.of_kind(kind) & ours);
+                    let (mut reach, mut harriers) = (0, 0);
+                    for from in men.squares() {
+                        let (moves, attacks) = if table.walks.is_empty() && !terrain.disturbs(from) {
+                            slides.with_leaps(table, from)
+                        } else {
+                            let targets = view.targets(cpu, table, from, &board.moved, B::ALL, true);
+                            (targets.moves, targets.captures)
+                        };
+                        reach += (attacks & open | moves & empty).count() as i32 - usual_reach;
+                        harriers += i32::from((attacks & prey).any());
+                        attacked |= attacks;
                     }
+                    score += trace.weigh(&weights.terms, Term::Reach.of(kind), color, reach);
+                    score += trace.weigh(&weights.terms, Term::Menace.of(kind), color, harriers);
                 }
                 all.score += score / Term::Reach.fineness() * color.sign();
+                all.attacks[color] = attacked;
             }
             all
         })

@@ -61,7 +61,7 @@ impl<'a, B> Scorer<'a, B> {
 }
 
 impl<B: Bits> Scorer<'_, B> {
-    #[inline(never)]
+    #[inline(always)]
     fn score_with(&mut self, network: &Layers, board: &Board<B>) -> i32 {
         let context = Context { board, tables: self.tables, weights: self.weights };
         let Workspace { sums, network_sums, pawns } = &mut *self.workspace;

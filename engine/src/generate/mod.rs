@@ -1,6 +1,7 @@
 //! Legal move generation, straight from the check and pin masks.
 
 mod king;
+mod list;
 mod mate;
 mod perft;
 mod pieces;
@@ -17,7 +18,8 @@ use crate::moves::{Action, Move};
 use crate::piece::Piece;
 use crate::tables::classes::Class;
 use crate::tables::{Slides, Tables};
-pub(crate) use sink::{Count, Find, List, Sink};
+pub(crate) use list::List;
+pub(crate) use sink::{Count, Find, Sink};
 pub(crate) use sudden::Sudden;
 
 /// `NOISY` asks for captures and promotions, `QUIET` for all other moves.

@@ -15,10 +15,11 @@ impl<B: Bits> Board<B> {
             moves.clear();
             self.generate_legal(tables, moves);
             if deeper.is_empty() {
-                return moves.as_slice().len() as u64;
+                return moves.count();
             }
+            let Some(moves) = moves.whole() else { return self.leaves_of_long_list(tables, deeper, bulk) };
             let mut leaves = 0;
-            for &mv in moves.as_slice() {
+            for &mv in moves {
                 // With the rare moves apart, what the others need to be unmade stays out of memory.
                 if !tables.is_quick(mv) {
                     leaves += self.leaves_after(tables, mv, deeper, bulk);
@@ -32,7 +33,7 @@ impl<B: Bits> Board<B> {
                 } else if let [last] = deeper {
                     last.clear();
                     self.generate_legal(tables, last);
-                    leaves += last.as_slice().len() as u64;
+                    leaves += last.count();
                 } else {
                     leaves += self.perft(tables, deeper, bulk);
                 }
@@ -40,6 +41,11 @@ impl<B: Bits> Board<B> {
             }
             leaves
         })
+    }
+
+    #[cold]
+    fn leaves_of_long_list(&mut self, tables: &Tables<B>, lists: &mut [List], bulk: bool) -> u64 {
+        self.legal_moves(tables).into_iter().map(|mv| self.leaves_after(tables, mv, lists, bulk)).sum()
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! How well each move has done so far, in tables indexed by the game's own pieces and squares.
 
 use super::parameters::WHOLE;
+use crate::cpu::{Cpu, tuned};
 use crate::definition::Definition;
 use crate::definition::spec::Hands;
 use crate::moves::{Action, Move};
@@ -90,9 +91,12 @@ impl Scores {
         self.0[index] = (old + reward - old * reward.abs() / HISTORY_LIMIT) as i16;
     }
 
+    #[inline(always)]
     fn fade(&mut self, kept: i32) {
         let kept = kept.min(WHOLE);
-        self.0.iter_mut().for_each(|score| *score = (i32::from(*score) * kept / WHOLE) as i16);
+        for score in &mut self.0 {
+            *score = (i32::from(*score) * kept / WHOLE) as i16;
+        }
     }
 }
 
@@ -142,9 +146,11 @@ impl Histories {
     }
 
     /// What was learnt in an earlier position holds less well in this one. `kept` is a share.
-    pub fn fade(&mut self, kept: i32) {
-        self.quiet.fade(kept);
-        self.origin.fade(kept);
+    pub fn fade(&mut self, cpu: Cpu, kept: i32) {
+        tuned!(cpu, {
+            self.quiet.fade(kept);
+            self.origin.fade(kept);
+        });
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use super::correction::{Corrections, PartKeys};
 use super::history::{Histories, MoveKey, Sequel};
 use super::list::RankedMoves;
 use super::score::MAX_PLY;
+use crate::cpu::Cpu;
 use crate::definition::Definition;
 use crate::ending::Trail;
 use crate::moves::Move;
@@ -69,14 +70,14 @@ impl Memory {
     }
 
     /// Carries what was learnt over to a search of the position that follows those with the `earlier` keys.
-    pub fn move_on(&mut self, earlier: &[u64], history_kept: i32) {
+    pub fn move_on(&mut self, cpu: Cpu, earlier: &[u64], history_kept: i32) {
         self.trail.start(earlier);
         let played = earlier.len().saturating_sub(std::mem::replace(&mut self.root_ply, earlier.len()));
         for ply in 0..self.frames.len() {
             self.frames[ply].killers = self.frames.get(ply + played).map_or([Move::NONE; 2], |later| later.killers);
             self.frames[ply].cutoffs = 0;
         }
-        self.histories.fade(history_kept);
+        self.histories.fade(cpu, history_kept);
     }
 
     #[inline(always)]

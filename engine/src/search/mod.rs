@@ -201,8 +201,8 @@ impl Searcher {
         let spending = Spending::new(limits, self.savings[turn], parameters, started).shared_among(self.threads.len());
         let called_off = &AtomicBool::new(false);
         let run = |Thread { memory, workspace }: &mut Thread, report: &mut dyn FnMut(&Analysis)| {
-            memory.move_on(&game.history, parameters.history_kept);
             at_width!(&game.position.state, |State { board, tables }| {
+                memory.move_on(tables.cpu, &game.history, parameters.history_kept);
                 let mut search = Search {
                     tables,
                     evaluator: Scorer::new(tables, &judge.weights, workspace),

@@ -80,7 +80,7 @@ impl<'a, B: Bits> QuietOrder<'a, B> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn piece(&mut self, action: Action, from: Square, targets: B) {
         tuned!(self.tables.cpu, {
             let mover = self.board.at(from);
@@ -95,7 +95,7 @@ impl<'a, B: Bits> QuietOrder<'a, B> {
         });
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn pawns(&mut self, action: Action, pawn: Piece, delta: i32, targets: B) {
         tuned!(self.tables.cpu, {
             let leaving = self.leaving(pawn);

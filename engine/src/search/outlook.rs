@@ -97,12 +97,6 @@ fn attacks<B: Bits>(
     if seldom(!table.walks.is_empty()) {
         return board.view(tables, board.occupied()).targets(cpu, table, from, &board.moved, B::ALL, true).captures;
     }
-    let (reach, mut lines) = (&table.reach[from.index()], B::EMPTY);
-    if table.slides_straight {
-        lines = slides.rook(from);
-    }
-    if table.slides_diagonally {
-        lines |= slides.bishop(from);
-    }
-    reach.leap_capture | lines & reach.slide_capture
+    let (_, captures) = slides.with_leaps(table, from);
+    captures
 }

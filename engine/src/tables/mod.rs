@@ -2,9 +2,12 @@
 
 pub(crate) mod classes;
 mod geometry;
+mod pawn_steps;
 pub(crate) mod pieces;
+mod rays;
 mod slides;
 mod unusual;
+pub(crate) mod walks;
 mod zobrist;
 
 use std::sync::Arc;

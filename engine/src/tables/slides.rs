@@ -1,5 +1,7 @@
-//! Where rooks and bishops reach, given what blocks them.
+//! Where rooks, bishops and other riders reach, given what blocks them.
 
+use super::pieces::PieceTable;
+use super::rays::Rays;
 use super::{Geometry, Slider};
 use crate::bits::Bits;
 #[cfg(target_arch = "x86_64")]
@@ -39,6 +41,37 @@ impl<'a, B: Bits> Slides<'a, B> {
     #[inline(always)]
     pub fn bishop(&self, from: Square) -> B {
         self.along(from, Slider::Bishop)
+    }
+
+    /// Where a piece moves and where it captures, leaving out its walks and what terrain does to leaps.
+    #[inline(always)]
+    pub fn with_leaps(&self, piece: &PieceTable<B>, from: Square) -> (B, B) {
+        let reach = &piece.reach[from.index()];
+        if !piece.slides_straight && !piece.slides_diagonally {
+            return (reach.leap_move, reach.leap_capture);
+        }
+        let mut lines = B::EMPTY;
+        if piece.slides_straight {
+            lines = self.rook(from);
+        }
+        if piece.slides_diagonally {
+            lines |= self.bishop(from);
+        }
+        (reach.leap_move | lines & reach.slide_move, reach.leap_capture | lines & reach.slide_capture)
+    }
+
+    #[inline(always)]
+    pub fn rider(&self, groups: &[Rays<B>]) -> B {
+        let mut reached = B::EMPTY;
+        for rays in groups {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(obstacles) = &self.obstacles {
+                reached |= obstacles.reach(&rays.fan);
+                continue;
+            }
+            reached |= rays.slide(self.blockers);
+        }
+        reached
     }
 
     #[inline(always)]

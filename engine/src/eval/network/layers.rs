@@ -81,7 +81,7 @@ impl Layers {
     }
 
     /// Works out the sums after a move, which has been made on `board`.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::eval) fn follow<B: Bits>(
         &self,
         [before, after]: [&mut Sums; 2],
@@ -110,7 +110,7 @@ impl Layers {
     }
 
     /// Centipawns for the side to move.
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::eval) fn score(&self, cpu: Cpu, sums: &Sums, signals: &Signals, turn: Color) -> i32 {
         tuned!(cpu, |cpu| {
             let output = |side: Color| &self.output[usize::from(side != turn)];
