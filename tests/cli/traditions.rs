@@ -33,3 +33,13 @@ fn an_ini_section_with_no_parent_and_no_pieces_is_told_so() {
     sandbox.write("variants.ini", "[lonely]\nmaxRank = 6\n");
     sandbox.refuses("show variants.ini:lonely", &["no pieces", "[lonely:chess]"]);
 }
+
+#[test]
+fn a_piece_whose_second_copy_brings_a_pair_is_measured_by_single_copies() {
+    let sandbox = Sandbox::new();
+    sandbox.text("values makruk --for M --games 760 --nodes 20 --seed 1 --out run");
+    let games = sandbox.games("run");
+    let aimed: Vec<_> = games.iter().filter(|game| game.round > 2 && game.purpose == "precision").collect();
+    let doubled = aimed.iter().filter(|game| game.imbalance.contains("2M")).count();
+    assert!(aimed.len() > 100 && 2 * doubled < aimed.len(), "{doubled} of {}", aimed.len());
+}

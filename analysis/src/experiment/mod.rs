@@ -8,6 +8,7 @@ pub(crate) mod evidence;
 mod goal;
 pub(crate) mod model;
 mod outcomes;
+mod pairs;
 pub(crate) mod pool;
 pub(crate) mod profile;
 pub(crate) mod rounds;
@@ -223,6 +224,8 @@ impl Experiment {
         ];
         let named = |(name, value): (&str, Value)| (name.to_owned(), value);
         run.settings.extend(settings.map(named));
+        let foreseen: Vec<String> = strategy.foreseen_pairs.iter().map(|pair| pair.asset.name(rules)).collect();
+        run.settings.extend((!foreseen.is_empty()).then(|| named(("foreseen_pairs", json!(foreseen)))));
         run.settings.extend(self.pawns.map(|pawns| named(("pawns", json!(pawns)))));
         run.settings.extend((self.command == BALANCE).then(|| named(("balance", json!(true)))));
         run.goal.extend([("games", json!(goal.games)), ("precision", json!(goal.precision))].map(named));

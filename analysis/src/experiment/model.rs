@@ -9,7 +9,7 @@ use super::BALANCE;
 use super::design::Purpose;
 use crate::fit::{Fit, Parameters, Row, Sample, Term};
 
-/// The version of the method. It is raised whenever the same results would lead to other games or other
+/// The version of the method. It is raised whenever the same settings and results would lead to other games or other
 /// estimates. A run is always fitted by the method that it was played under, and never pooled with another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {

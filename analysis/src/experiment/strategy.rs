@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use nalgebra::DVector;
-use pawnbroker_selfplay::{Arrays, Asset, Error, Imbalance};
+use pawnbroker_selfplay::{Arrays, Asset, Error, Imbalance, Phase};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -12,6 +12,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use super::beliefs::{Beliefs, Guesses};
 use super::design::{Design, Planner, Purpose};
 use super::model::{Method, Model};
+use super::pairs::ForeseenPair;
 use super::rounds::{AfterSettling, Played, pooled};
 use super::schedule::SETTLING_ROUNDS;
 use super::{Experiment, depth, pool, trade};
@@ -36,6 +37,7 @@ pub(super) struct Round {
 pub(super) struct Strategy {
     pub model: Model,
     pub unit: Unit,
+    pub foreseen_pairs: Vec<ForeseenPair>,
     design: Design,
     trade: Option<Imbalance>,
     targets: Vec<Contrast>,
@@ -85,9 +87,16 @@ impl Strategy {
             asked => (asked, Vec::new()),
         };
         let trade = experiment.trade.as_ref().map(|asked| trade::to_assign(asked, &model, arrays, experiment.phase));
-        let pool = pool::imbalances(rules, parameters, &pairs);
+        // A thinned array keeps its pairs by chance, and the values of a balance only settle the engine.
+        let foresees = experiment.phase == Phase::Opening && !model.is_balance;
+        let foreseen_pairs = if foresees { ForeseenPair::all(&model, arrays) } else { Vec::new() };
+        let mut pool = pool::imbalances(rules, parameters, &pairs);
+        for pair in &foreseen_pairs {
+            pool.iter_mut().for_each(|row| pair.add_to(row));
+        }
         Ok(Strategy {
             unit,
+            foreseen_pairs,
             design: experiment.design,
             trade: trade.transpose()?.or(model.is_balance.then(Imbalance::default)),
             targets,
