@@ -24,10 +24,9 @@ use std::path::Path;
 
 use pawnbroker_engine::{Color, Hands, Kind, Position, Rules, Weights};
 use pawnbroker_selfplay::{
-    Arrays, Asset, Batch, Budget, Contender, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, RunSettings,
-    Start, ensure_playable,
+    Arrays, Asset, Batch, Budget, Contender, Control, Error, Folder, GameRecord, Imbalance, Phase, Run, Start,
+    ensure_playable,
 };
-use serde_json::{Value, json};
 
 use crate::Unit;
 use course::Course;
@@ -197,39 +196,6 @@ impl Experiment {
     /// The budget of the games that show the drift with depth, and the doublings from it to the full one.
     fn shallow_budget(&self) -> Option<(Budget, f64)> {
         depth::smaller_budget(self.budget()).filter(|_| self.trade.is_none())
-    }
-
-    fn run_settings(&self, strategy: &Strategy, remark: Option<&str>, goal: Goal) -> RunSettings {
-        let (rules, shallow) = (&self.rules, self.shallow_budget());
-        let mut priors: Vec<String> =
-            self.priors.iter().map(|&(kind, worth)| Unit { kind, worth }.describe(rules)).collect();
-        priors.sort_unstable();
-        let mut run = RunSettings::new(rules, if self.trade.is_some() { "trade" } else { self.command }, self.seed);
-        run.weights = self.weights.clone();
-        let settings = [
-            ("method", json!(strategy.model.method as u64)),
-            ("nodes", json!(self.nodes)),
-            ("unit", json!(strategy.unit.describe(rules))),
-            ("prior", json!(priors)),
-            ("for", self.targets.iter().map(|target| target.describe(rules)).collect()),
-            ("design", json!(self.design)),
-            ("phase", json!(self.phase)),
-            ("fen", json!(self.setting.as_ref().map(Position::fen))),
-            ("trade", json!(self.trade.as_ref().map(|trade| trade.describe(rules)))),
-            ("measured", strategy.model.parameters.indexed().map(|(_, asset)| asset.name(rules)).collect()),
-            ("engine", json!(self.engine.as_ref().map(Contender::settings))),
-            ("play_out", json!(self.play_out || self.command == BALANCE)),
-            ("shallow_doublings", json!(shallow.map(|(_, doublings)| doublings))),
-            ("start_remark", json!(remark)),
-        ];
-        let named = |(name, value): (&str, Value)| (name.to_owned(), value);
-        run.settings.extend(settings.map(named));
-        let foreseen: Vec<String> = strategy.foreseen_pairs.iter().map(|pair| pair.asset.name(rules)).collect();
-        run.settings.extend((!foreseen.is_empty()).then(|| named(("foreseen_pairs", json!(foreseen)))));
-        run.settings.extend(self.pawns.map(|pawns| named(("pawns", json!(pawns)))));
-        run.settings.extend((self.command == BALANCE).then(|| named(("balance", json!(true)))));
-        run.goal.extend([("games", json!(goal.games)), ("precision", json!(goal.precision))].map(named));
-        run
     }
 
     /// Plays the experiment into a folder, or resumes it there, until the goal is met.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use pawnbroker_engine::{ClaimTest, Color, Game, Kind, Limits, Position, Rules, Searcher, Weights};
-use pawnbroker_selfplay::{Asset, Bench, Error, Imbalance};
+use pawnbroker_engine::{ClaimTest, Color, Kind, Position, Rules};
+use pawnbroker_selfplay::{Asset, Error, Imbalance};
 use serde::Serialize;
 
+use super::difficulty::excess;
 use crate::experiment::model::Method;
 use crate::fit::{Drift, Fit, sigmoid};
 use crate::{Estimate, Evidence, Experiment};
@@ -244,12 +245,14 @@ impl Claims {
             (Measure::PawnsLeftToTheKing, _) => {
                 ("such pawns of White's".into(), count(pawns_left_to_the_king(&rules.start())))
             }
-            (Measure::Branching(other), _) => {
-                (format!("legal moves, less {}'s", other.name()), Some(excess(rules, other, nodes, 0)))
-            }
-            (Measure::Depth(other), _) => {
-                (format!("depth at {nodes} nodes, less {}'s", other.name()), Some(excess(rules, other, nodes, 1)))
-            }
+            (Measure::Branching(other), _) => (
+                format!("legal moves, less {}'s", other.name()),
+                Some(excess(rules, other, nodes, |it| it.legal_moves)),
+            ),
+            (Measure::Depth(other), _) => (
+                format!("depth at {nodes} nodes, less {}'s", other.name()),
+                Some(excess(rules, other, nodes, |it| it.depth)),
+            ),
         })
     }
 
@@ -272,34 +275,4 @@ fn pawns_left_to_the_king(position: &Position) -> usize {
             && shape.file(king) != shape.file(*pawn) && shape.rank(king) < shape.rank(*pawn))
     };
     position.pawn_defenders().into_iter().filter(alone).count()
-}
-
-/// For a game from each benchmark position: its mean number of legal moves and its mean depth of search.
-fn search_profile(rules: &Rules, nodes: u64) -> Vec<[f64; 2]> {
-    // Games are compared on equal terms, whichever of them has been tuned.
-    let weights = Weights::derived(rules);
-    let mut searcher = Searcher::for_budget(rules, nodes).with_weights(&weights);
-    let profile = |position| {
-        let (mut game, mut plies) = (Game::new(position), Vec::new());
-        while game.outcome().is_none() && plies.len() < pawnbroker_selfplay::move_cap(rules) {
-            let analysis = searcher.search(&game, &Limits::nodes(nodes));
-            // Once a mate is found, depth measures nothing.
-            let Some(line) = analysis.lines.first().filter(|line| line.score.mate_in().is_none()) else { break };
-            plies.push([game.position().legal_moves().len() as f64, f64::from(analysis.depth)]);
-            game.play(line.moves[0]);
-        }
-        [0, 1].map(|which| plies.iter().map(|ply| ply[which]).sum::<f64>() / plies.len().max(1) as f64)
-    };
-    Bench::run(&weights, 1).positions.into_iter().map(profile).collect()
-}
-
-/// The difference between two games in one entry of their search profiles.
-fn excess(rules: &Rules, other: &Rules, nodes: u64, which: usize) -> Estimate {
-    let [ours, theirs] = [rules, other].map(|rules| {
-        let means: Vec<f64> = search_profile(rules, nodes).iter().map(|game| game[which]).collect();
-        let (games, mean) = (means.len() as f64, means.iter().sum::<f64>() / means.len() as f64);
-        // Dividing by three fewer than the games gives the variance of Student's t.
-        (mean, means.iter().map(|game| (game - mean).powi(2)).sum::<f64>() / (games * (games - 3.0)))
-    });
-    Estimate::normal(ours.0 - theirs.0, ours.1 + theirs.1)
 }

@@ -3,6 +3,8 @@
 mod balance;
 mod claims;
 mod context;
+mod counts;
+mod difficulty;
 mod elo;
 mod even_trades;
 mod regression;
@@ -13,12 +15,13 @@ mod warnings;
 
 pub use balance::{Balance, Handicap};
 pub use claims::{ClaimResult, Claims, Verdict};
+pub use counts::GameCounts;
 pub use elo::MatchScore;
 pub use even_trades::EvenTrade;
 pub(crate) use regression::refuse_overlap;
 pub use regression::{PhaseValues, Regression};
 pub use slips::slips;
 pub use trade::Trade;
-pub use values::{Covariance, GameCounts, RoundValues, Values};
+pub use values::{Covariance, RoundValues, Values};
 
 pub use crate::fit::Estimates;

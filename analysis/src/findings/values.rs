@@ -2,53 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use pawnbroker_engine::{Color, Kind, Published, Termination};
-use pawnbroker_selfplay::{Asset, Error, Tally};
+use pawnbroker_engine::{Color, Kind, Published};
+use pawnbroker_selfplay::{Asset, Error};
 use serde::Serialize;
 
-use super::{Estimates, EvenTrade, even_trades, warnings};
+use super::{Estimates, EvenTrade, GameCounts, even_trades, warnings};
 use crate::experiment::evidence::beliefs_in;
 use crate::experiment::model::Method;
 use crate::experiment::pool::has_single_copies;
 use crate::fit::{Contrast, FIRST_MOVE, Fit, Parameters, Sample, Term, sigmoid};
 use crate::{Estimate, Evidence, LackOfFit, Unit};
-
-/// How a set of games went.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GameCounts {
-    /// Every game played.
-    pub games: u64,
-    /// The positions stored, one for each move.
-    pub positions: u64,
-    /// White's mean score.
-    pub white_score: Option<f64>,
-    /// Drawn games, the capped ones included.
-    pub draws: u64,
-    /// Games that repeat another move for move.
-    pub duplicates: u64,
-    /// Games stopped at the move cap.
-    pub capped: u64,
-    /// Games decided by an arbiter, or stopped early.
-    pub adjudicated: u64,
-    /// Games by how they ended.
-    pub terminations: BTreeMap<String, u64>,
-}
-
-impl From<&Tally> for GameCounts {
-    fn from(tally: &Tally) -> GameCounts {
-        GameCounts {
-            games: tally.games,
-            positions: tally.plies,
-            white_score: tally.white_score(),
-            draws: tally.draws,
-            duplicates: tally.duplicates,
-            capped: tally.ended_by(Termination::MoveCap),
-            adjudicated: tally.ended_by(Termination::Adjudicated),
-            terminations: tally.terminations.clone(),
-        }
-    }
-}
 
 /// The values as they stood after one round.
 #[derive(Clone, Debug, Serialize)]
