@@ -37,3 +37,10 @@ fn a_position_with_thousands_of_moves_is_counted_in_full() {
     let expected: u64 = position.legal_moves().into_iter().map(replies).sum();
     assert_eq!([position.perft(2), position.perft_listing(2)], [expected; 2]);
 }
+
+#[test]
+fn a_king_whose_steps_are_written_twice_has_only_those_steps() {
+    let start = "start = 'k7/8/8/8/4K3/8/8/8 w - - 0 1'";
+    let rules = format!("format = 1\n{start}\n[pieces]\nK = {{ moves = 'WmcW', royal = true }}");
+    assert_eq!(Rules::from_toml(&rules).unwrap().start().perft(1), 4);
+}

@@ -175,7 +175,13 @@ macro_rules! integer_bits {
 
             #[inline(always)]
             fn shifted(self, delta: i32) -> Self {
-                if delta >= 0 { self.wrapping_shl(delta as u32) } else { self.wrapping_shr(-delta as u32) }
+                match delta {
+                    // Within a word, a shift of 128 bits needs no second case.
+                    0..64 => self << delta,
+                    -63..0 => self >> -delta,
+                    64.. => self.wrapping_shl(delta as u32),
+                    _ => self.wrapping_shr(-delta as u32),
+                }
             }
 
             // Obstruction difference: the borrow runs from the nearest blocker below to the one above.

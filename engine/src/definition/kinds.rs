@@ -64,8 +64,9 @@ impl KindDefinition {
     }
 
     pub fn steps_like_a_king(&self) -> bool {
-        self.plain_offsets(1)
-            .is_some_and(|offsets| offsets.len() == 8 && offsets.iter().all(|(dx, dy)| dx.abs() <= 1 && dy.abs() <= 1))
+        let mut steps = [betza::symmetries((0, 1)), betza::symmetries((1, 1))].concat();
+        steps.sort_unstable();
+        self.plain_offsets(1) == Some(steps)
     }
 }
 

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Generator, Sink};
 use crate::bits::Bits;
 use crate::cpu::seldom;
+use crate::moves::Action;
 use crate::square::Square;
 use crate::tables::Slides;
 use crate::tables::classes::Class;
@@ -15,6 +16,14 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         let (board, tables) = (self.board, self.tables);
         let from = board.kings[self.us];
         let wanted = if QUIET { self.empty | self.victims } else { self.victims };
+        if !seldom(tables.has_irregular_attacks || board.terrain.present || !tables.king_only_steps) {
+            let mut steps = tables.geometry.around[from].king_steps & wanted;
+            if self.threats.guarded && steps.any() {
+                steps &= !self.attacks_beside(from, board.side(!self.us), self.occupied ^ B::only(from));
+            }
+            return self.sink.moves(Action::Plain, from, steps);
+        }
+        // Any other king is judged square by square.
         let piece = &tables.pieces[board.at(from)];
         if !QUIET && (piece.any_capture[from.index()] & wanted).is_empty() {
             return;
@@ -24,14 +33,10 @@ impl<B: Bits, S: Sink<B>, const NOISY: bool, const QUIET: bool> Generator<'_, B,
         if self.threats.guarded {
             let (view, them) = (board.view(tables, self.occupied ^ B::only(from)), board.side(!self.us));
             let mut attacked = B::EMPTY;
-            if seldom(tables.has_irregular_attacks || board.terrain.present || !tables.king_only_steps) {
-                for to in targets.all().squares() {
-                    if board.is_attacked(&view, to, !self.us, them) {
-                        attacked |= B::only(to);
-                    }
+            for to in targets.all().squares() {
+                if board.is_attacked(&view, to, !self.us, them) {
+                    attacked |= B::only(to);
                 }
-            } else if targets.all().any() {
-                attacked = self.attacks_beside(from, them, view.occupied);
             }
             targets.remove(attacked);
         }
