@@ -31,10 +31,13 @@ WORKLOADS = [
 SIGNED_GAMES = ["chess", "crazyhouse", "capablanca", "grand", "chess1010", "napoleonic", "napoleonic-grande"]
 
 
-def instructions(binary: Path, workload: str) -> int:
+def instructions(binary: Path, workload: str) -> int | None:
+    """None if this Valgrind is too old for an instruction of the workload."""
     with tempfile.TemporaryDirectory() as folder:
         command = ["valgrind", "--tool=callgrind", str(binary.resolve()), *workload.split()]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if "Unrecognised instruction" in done.stderr:
+        return None
     total = re.search(r"Collected : (\d+)", done.stderr)
     if done.returncode != 0 or not total:
         raise SystemExit(f"{workload} failed under valgrind:\n{done.stderr}")
@@ -56,6 +59,8 @@ def main() -> None:
     signatures = {game: run(options.binary, "bench", game, "--nodes", "20k")["signature"] for game in SIGNED_GAMES}
     if options.save:
         counts = {workload: instructions(options.binary, workload) for workload in WORKLOADS}
+        if None in counts.values():
+            raise SystemExit("this Valgrind cannot run every workload; use a newer one, such as 3.27")
         document = {"format": FORMAT, "toolchain": toolchain(), "signatures": signatures, "instructions": counts}
         options.baseline.write_text(json.dumps(document, indent=2) + "\n")
         return
@@ -65,7 +70,11 @@ def main() -> None:
     faults = [f"{game} plays differently" for game, known in saved["signatures"].items() if signatures[game] != known]
     if saved["toolchain"] == toolchain():
         for workload, known in saved["instructions"].items():
-            change = instructions(options.binary, workload) / known - 1
+            count = instructions(options.binary, workload)
+            if count is None:
+                print(f"skipped  {workload}, which needs a newer Valgrind", flush=True)
+                continue
+            change = count / known - 1
             print(f"{change:+7.2%}  {workload}", flush=True)
             # A gain that is not saved would hide a later loss of the same size.
             faults += [f"{workload}: {change:+.1%} instructions"] if abs(change) > TOLERANCE else []

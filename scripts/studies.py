@@ -17,7 +17,7 @@ class Study:
 
     @property
     def command(self) -> str:
-        return f"{self.question} --weights terms --nodes {self.nodes} --seed 1"
+        return f"{self.question} --nodes {self.nodes} --seed 1"
 
     @property
     def goal(self) -> str:
@@ -51,19 +51,18 @@ def atlas_study(game: str, group: list[str]) -> Study:
 
 STUDIES = [
     Study("chess", "values chess", 6000, 0.15, nodes=1000),
-    *(Study(game, f"values {game}", 16_000, 0.15) for game in ["chess1010", "capablanca", "grand", "embassy"]),
-    *(Study(game, f"values {game}", 6000, 0.4) for game in ["xiangqi", "spartan", "orda"]),
-    Study("makruk", "values makruk", 4730, 0.4, nodes=1000),
+    *(Study(game, f"values {game}", 24_000, 0.15) for game in ["chess1010", "capablanca", "grand", "embassy"]),
+    *(Study(game, f"values {game}", 16_000, 0.4) for game in ["xiangqi", "makruk", "spartan", "orda"]),
     Study("seirawan", "values seirawan", 6000, 0.25),
-    Study("shogi", "values shogi", 12_000, 0.4, nodes=300),
+    Study("shogi", "values shogi", 30_000, 0.4, nodes=300),
     *(atlas_study(game, group) for game in ATLAS_BOARDS for group in ATLAS_GROUPS),
     *(Study(f"two-{piece}", f"trade chess 2X N --piece X={piece}", 1200) for piece in ["ferz", "wazir"]),
     Study("claims", "claims chess1010", 5000),
-    Study("sac", "values sac", 6000, 0.4),
+    Study("sac", "values sac", 8000, 0.4),
     Study("crazyhouse1010", "values crazyhouse1010", 8000, 0.5, nodes=300),
     Study("bughouse1010", "values bughouse1010", 5000, 0.5, nodes=300),
-    Study("napoleonic", "values napoleonic", 8000, 0.4, nodes=200),
-    Study("napoleonic-grande", "values napoleonic-grande", 5000, 0.6, nodes=150),
+    Study("napoleonic", "values napoleonic", 24_000, 0.4, nodes=200),
+    Study("napoleonic-grande", "values napoleonic-grande", 30_000, 0.6, nodes=150),
     Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000, 0.4),
     Study("mameluke", "values napoleonic-free --for Y-B", 1200, nodes=200),
     Study("chess-endgame", "values chess --phase endgame", 1500, nodes=1000),
