@@ -58,7 +58,7 @@ STUDIES = [
     *(atlas_study(game, group) for game in ATLAS_BOARDS for group in ATLAS_GROUPS),
     *(Study(f"two-{piece}", f"trade chess 2X N --piece X={piece}", 1200) for piece in ["ferz", "wazir"]),
     Study("claims", "claims chess1010", 5000),
-    Study("sac", "values sac", 8000, 0.4),
+    Study("sac", "values sac", 12_000, 0.4),
     Study("crazyhouse1010", "values crazyhouse1010", 8000, 0.5, nodes=300),
     Study("bughouse1010", "values bughouse1010", 5000, 0.5, nodes=300),
     Study("napoleonic", "values napoleonic", 24_000, 0.4, nodes=200),
