@@ -1,7 +1,8 @@
 """Measure everything on the results pages, and write their tables.
 
 Each study keeps its games under --runs, so the script resumes after an interruption. The tables replace
-what stands between the pages' markers, and the text around them is left alone.
+what stands between the pages' markers, and the text around them is left alone. A study that --time cuts short
+has gaps in its last round, so finish it before you publish its command.
 """
 
 import argparse
