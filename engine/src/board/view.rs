@@ -54,13 +54,7 @@ impl<B: Bits> View<'_, B> {
         if seldom(piece.slides_straight || piece.slides_diagonally)
             && (with_moves || (reach.slide_capture & wanted).any())
         {
-            let (lines, mut slides) = (Slides::new(geometry, cpu, self.blockers()), B::EMPTY);
-            if piece.slides_straight {
-                slides = lines.rook(from);
-            }
-            if piece.slides_diagonally {
-                slides |= lines.bishop(from);
-            }
+            let slides = Slides::new(geometry, cpu, self.blockers()).lines(piece, from);
             targets.moves |= slides & reach.slide_move;
             targets.captures |= slides & reach.slide_capture;
         }

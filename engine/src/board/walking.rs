@@ -105,7 +105,6 @@ impl<B: Bits> View<'_, B> {
         if walk.movement.gait == Gait::TwoLeg {
             return self.two_legs(walk, from);
         }
-
         if seldom(walk.movement.gait == Gait::Bent) {
             return self.bent_walk(walk, from);
         }
@@ -159,7 +158,7 @@ impl<B: Bits> View<'_, B> {
     pub(super) fn walks_among(&self, cpu: Cpu, walk: &Walk<B>, from: Square, candidates: B) -> B {
         let mut others = candidates;
         let first = others.take_lowest();
-        if others.any() || matches!(walk.movement.gait, Gait::TwoLeg | Gait::Bent) {
+        if others.any() {
             return self.walk(cpu, walk, from) & candidates;
         }
         if self.walks_to(walk, from, first) { candidates } else { B::EMPTY }

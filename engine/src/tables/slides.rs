@@ -43,13 +43,9 @@ impl<'a, B: Bits> Slides<'a, B> {
         self.along(from, Slider::Bishop)
     }
 
-    /// Where a piece moves and where it captures, leaving out its walks and what terrain does to leaps.
+    /// The rook's and the bishop's reach, for each that the piece slides along at all.
     #[inline(always)]
-    pub fn with_leaps(&self, piece: &PieceTable<B>, from: Square) -> (B, B) {
-        let reach = &piece.reach[from.index()];
-        if !piece.slides_straight && !piece.slides_diagonally {
-            return (reach.leap_move, reach.leap_capture);
-        }
+    pub fn lines(&self, piece: &PieceTable<B>, from: Square) -> B {
         let mut lines = B::EMPTY;
         if piece.slides_straight {
             lines = self.rook(from);
@@ -57,6 +53,17 @@ impl<'a, B: Bits> Slides<'a, B> {
         if piece.slides_diagonally {
             lines |= self.bishop(from);
         }
+        lines
+    }
+
+    /// Where a piece moves and where it captures, leaving out its walks and what terrain does to leaps.
+    #[inline(always)]
+    pub fn with_leaps(&self, piece: &PieceTable<B>, from: Square) -> (B, B) {
+        let reach = &piece.reach[from.index()];
+        if !piece.slides_straight && !piece.slides_diagonally {
+            return (reach.leap_move, reach.leap_capture);
+        }
+        let lines = self.lines(piece, from);
         (reach.leap_move | lines & reach.slide_move, reach.leap_capture | lines & reach.slide_capture)
     }
 
