@@ -39,10 +39,10 @@ SOURCES = {
     "napoleonic": Source("napoleonic", 160),
     "napoleonic-free": Source("napoleonic-free", 160),
     "napoleonic-grande": Source("napoleonic-grande", 70),
-    "chess": Source("chess", 200),
-    "capablanca": Source("capablanca", 160),
-    "chess1010": Source("chess1010", 120),
-    "grand": Source("grand", 100),
+    "chess": Source("chess", 1000),
+    "capablanca": Source("capablanca", 1000),
+    "chess1010": Source("chess1010", 700),
+    "grand": Source("grand", 700),
     "crazyhouse": Source("crazyhouse", 100),
     "plain": Source(PLAIN, 100, 10),
     "small": Source(SMALL, 150, 2),
@@ -74,6 +74,7 @@ NETWORKS = {
     "broad-drops": Network("crazyhouse1010", WITH_DROPS, is_general=True),
     **{f"player-{game}": Network(game, [game]) for game in ["shogi", "xiangqi", "janggi", "atomic", "spartan", "orda"]},
     **{f"player-{game}": Network(game, NAPOLEONIC) for game in NAPOLEONIC},
+    **{f"player-{game}": Network(game, MAIN_GAMES) for game in MAIN_GAMES},
 }
 
 
