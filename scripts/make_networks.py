@@ -1,9 +1,9 @@
 """Make the networks that ship with the engine, from one more generation of games.
 
 `play` adds runs of the built-in games and of invented ones to --runs, and resumes after an interruption. `fit` fits
-each network to the games of every generation there, and writes it to --out. A general network goes on from the one
-that ships, and a game's own player from the general one. Rebuild afterwards, since the files are compiled in, and keep
-a network only if it wins a match against the build before.
+each network to every run in its sources' folders there, and writes it to --out. A network goes on from the one that
+ships, and a new one from the general player. Rebuild afterwards, since the files are compiled in, and keep a network
+only if it wins a match against the build before.
 """
 
 import argparse
@@ -31,10 +31,10 @@ class Source:
 
 SOURCES = {
     "shogi": Source("shogi", 600),
-    "xiangqi": Source("xiangqi", 500),
+    "xiangqi": Source("xiangqi", 700),
     "janggi": Source("janggi", 500),
     "atomic": Source("atomic", 2000),
-    "spartan": Source("spartan", 500),
+    "spartan": Source("spartan", 1000),
     "orda": Source("orda", 500),
     "napoleonic": Source("napoleonic", 160),
     "napoleonic-free": Source("napoleonic-free", 160),
@@ -74,7 +74,10 @@ NETWORKS = {
     "broad-drops": Network("crazyhouse1010", WITH_DROPS, is_general=True),
     **{f"player-{game}": Network(game, [game]) for game in ["shogi", "xiangqi", "janggi", "atomic", "spartan", "orda"]},
     **{f"player-{game}": Network(game, NAPOLEONIC) for game in NAPOLEONIC},
-    **{f"player-{game}": Network(game, MAIN_GAMES) for game in MAIN_GAMES},
+    "player-chess": Network("chess", ["chess"]),
+    "player-capablanca": Network("capablanca", ["capablanca"]),
+    "player-chess1010": Network("chess1010", ["chess1010", "grand"]),
+    "player-grand": Network("grand", ["grand", "chess1010"]),
 }
 
 
@@ -106,7 +109,8 @@ def fit(options: argparse.Namespace) -> None:
     for name in options.only or NETWORKS:
         network = NETWORKS[name]
         runs = sorted(folder for source in network.sources for folder in (options.runs / source).glob("*"))
-        start = ["--general", "--weights", SHIPPED / f"{name}.toml"] if network.is_general else ["--weights", "general"]
+        shipped = SHIPPED / f"{name}.toml"
+        start = ["--weights", shipped if shipped.exists() else "general", *["--general"] * network.is_general]
         fitted = run(options.binary, "train-network", network.game, *start, "--from", *runs)
         (options.out / f"{name}.toml").write_text(fitted["weights"])
         print(f"{name}: {fitted['positions']:,} positions")

@@ -42,7 +42,11 @@ static TUNED: [Shipped; 9] = shipped![
 ];
 
 /// Players with a network for one game.
-static TRAINED: [Shipped; 9] = shipped![
+static TRAINED: [Shipped; 13] = shipped![
+    "player-chess": 8 x 8,
+    "player-capablanca": 10 x 8,
+    "player-chess1010": 10 x 10,
+    "player-grand": 10 x 10,
     "player-shogi": 9 x 9,
     "player-xiangqi": 9 x 10,
     "player-janggi": 9 x 10,
