@@ -1,7 +1,7 @@
 //! What the pieces attack: mobility, and threats to men and to the king.
 
 use super::accumulator::Context;
-use super::irregular::Irregular;
+use super::irregular::{Irregular, SquadCache};
 use super::phased::Phased;
 use super::sides::Sides;
 use super::terms::{Slot, Term, Trace};
@@ -31,12 +31,13 @@ impl Activity {
         sides: S,
         pawn_attacks: ByColor<B>,
         whole: bool,
+        squads: &mut SquadCache,
         trace: &mut T,
     ) -> Activity {
         let Context { board, tables, .. } = *context;
         let majors = board.class(Class::Rook) | board.class(Class::Bishop) & board.class(Class::Knight);
-        let irregular =
-            seldom(T::LISTENS || context.weights.surveys_irregular).then(|| Irregular::of(context, majors, trace));
+        let irregular = seldom(T::LISTENS || context.weights.surveys_irregular)
+            .then(|| Irregular::of(context, majors, squads, trace));
         let mut survey = Survey {
             context,
             sides,

@@ -38,6 +38,7 @@ use activity::Activity;
 pub(crate) use compiled::Compiled;
 pub(crate) use evaluator::Evaluator;
 pub use general::{Factor, GeneralTerms};
+use irregular::SquadCache;
 pub use observation::{Observation, Observer, score_of};
 use pawns::Structure;
 use phased::Phased;
@@ -107,12 +108,19 @@ impl<B: Bits> Context<'_, B> {
 
     /// White's score, before the endgame's exceptions.
     #[inline(always)]
-    fn sum_of_terms<T: Trace>(&self, cpu: Cpu, sums: &Accumulator, structure: &Structure<B>, trace: &mut T) -> i32 {
+    fn sum_of_terms<T: Trace>(
+        &self,
+        cpu: Cpu,
+        sums: &Accumulator,
+        structure: &Structure<B>,
+        squads: &mut SquadCache,
+        trace: &mut T,
+    ) -> i32 {
         let (whole, turn) = (T::LISTENS || self.weights.judges_threats, self.board.turn);
         let activity = match cpu {
             #[cfg(simd)]
-            _ if let Some(simd) = cpu.simd() => Activity::of(self, simd, structure.attacks, whole, trace),
-            _ => Activity::of(self, Portable, structure.attacks, whole, trace),
+            _ if let Some(simd) = cpu.simd() => Activity::of(self, simd, structure.attacks, whole, squads, trace),
+            _ => Activity::of(self, Portable, structure.attacks, whole, squads, trace),
         };
         let mut score = sums.score + structure.score() + activity.score;
         score += self.side_terms(sums, Color::White, &activity, trace);

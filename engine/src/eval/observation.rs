@@ -47,7 +47,7 @@ impl Observer {
         at_width!(&position.state, |State { board, tables }| {
             let (context, mut signals) = (Context { board, tables, weights: &self.0 }, Signals::default());
             let (sums, structure) = (Accumulator::fresh(&context), Structure::of(&context, &mut Untraced));
-            let sum = context.sum_of_terms(Cpu::PORTABLE, &sums, &structure, &mut signals);
+            let sum = context.sum_of_terms(Cpu::PORTABLE, &sums, &structure, &mut Default::default(), &mut signals);
             let (score, damping) = context.damped(&sums, sum);
             let mut men: Vec<_> = board.occupied().squares().map(|square| (board.at(square), square.index())).collect();
             for piece in tables.definition.all_pieces() {

@@ -6,6 +6,7 @@
 use super::accumulator::{Accumulator, Context};
 use super::compiled::Compiled;
 use super::evaluator::Evaluator;
+use super::irregular::SquadCache;
 use super::network::{Accumulators, Nnue, Signals};
 use super::pawns::PawnCache;
 use super::terms::Untraced;
@@ -23,6 +24,7 @@ pub(crate) struct Workspace {
     sums: Box<[Accumulator; DEEPEST]>,
     network_sums: Box<[Accumulators; DEEPEST]>,
     pawns: PawnCache,
+    squads: SquadCache,
 }
 
 impl Workspace {
@@ -31,6 +33,7 @@ impl Workspace {
             sums: boxed_array(Accumulator::default()),
             network_sums: boxed_array(Accumulators::default()),
             pawns: PawnCache::new(),
+            squads: SquadCache::default(),
         }
     }
 
@@ -64,11 +67,11 @@ impl<B: Bits> Scorer<'_, B> {
     #[inline(always)]
     fn score_with(&mut self, network: &Nnue, board: &Board<B>) -> i32 {
         let context = Context { board, tables: self.tables, weights: self.weights };
-        let Workspace { sums, network_sums, pawns } = &mut *self.workspace;
+        let Workspace { sums, network_sums, pawns, squads } = &mut *self.workspace;
         let (sums, network_sums) = (&sums[self.height % DEEPEST], &network_sums[self.height % DEEPEST]);
         tuned!(context.tables.cpu, |cpu| {
             let (structure, mut signals) = (pawns.structure(&context, sums.pawn_key), Signals::default());
-            let terms = context.sum_of_terms(cpu, sums, &structure, &mut signals);
+            let terms = context.sum_of_terms(cpu, sums, &structure, squads, &mut signals);
             let added = network.score(cpu, board, network_sums, &signals);
             context.for_mover(sums, terms + added * board.turn.sign())
         })
@@ -86,7 +89,7 @@ impl<B: Bits> Evaluator<B> for Scorer<'_, B> {
 
     #[inline(always)]
     fn push(&mut self, board: &Board<B>, changes: &Changes) {
-        let Workspace { sums, network_sums, pawns } = &mut *self.workspace;
+        let Workspace { sums, network_sums, pawns, .. } = &mut *self.workspace;
         if let Some(network) = &self.weights.network {
             let both = network_sums.get_disjoint_mut([self.height % DEEPEST, (self.height + 1) % DEEPEST]);
             let [before, after] = both.expect("they differ");
@@ -110,10 +113,11 @@ impl<B: Bits> Evaluator<B> for Scorer<'_, B> {
             return self.score_with(network, board);
         }
         let context = Context { board, tables: self.tables, weights: self.weights };
-        let (sums, pawns) = (&self.workspace.sums[self.height % DEEPEST], &mut self.workspace.pawns);
+        let Workspace { sums, pawns, squads, .. } = &mut *self.workspace;
+        let sums = &sums[self.height % DEEPEST];
         tuned!(context.tables.cpu, |cpu| {
             let structure = pawns.structure(&context, sums.pawn_key);
-            context.for_mover(sums, context.sum_of_terms(cpu, sums, &structure, &mut Untraced))
+            context.for_mover(sums, context.sum_of_terms(cpu, sums, &structure, squads, &mut Untraced))
         })
     }
 }

@@ -118,7 +118,7 @@ impl Slopes {
             let sums = Accumulator::fresh(&context);
             count_incremental_terms(&context, &mut self.counts);
             let structure = Structure::of(&context, &mut self.counts);
-            let sum = context.sum_of_terms(Cpu::PORTABLE, &sums, &structure, &mut self.counts);
+            let sum = context.sum_of_terms(Cpu::PORTABLE, &sums, &structure, &mut Default::default(), &mut self.counts);
             // The endgame's exceptions scale a lead, and every slope with it.
             let (score, damping) = context.damped(&sums, sum);
             (score, f64::from(context.phase(&sums)) / f64::from(PHASES), damping)

@@ -25,6 +25,9 @@ pub(crate) struct PieceTable<B> {
     /// By origin: every square that it could capture on, whatever the other pieces. Most queries end here.
     pub any_capture: Vec<B>,
     pub reach: Vec<Reach<B>>,
+    /// By origin: the squares whose contents can change where it goes, even when it cannot go to them. A piece that only
+    /// leaps, or slides with no limit to where it ends, has no such table.
+    pub passes: Vec<B>,
     pub slides_straight: bool,
     pub slides_diagonally: bool,
     pub hops: bool,
@@ -100,6 +103,13 @@ impl<B: Bits> PieceTable<B> {
             reach.slide_move |= only_if(slides && movement.moves);
             if movement.captures && !leaps && movement.starts_on(color, from) {
                 reach.watched |= walk.watched(from);
+            }
+            if !leaps && span.any() {
+                let passed = if slides { walk.watched(from) & !span } else { walk.watched(from) | span };
+                if passed.any() {
+                    self.passes.resize(shape.frame(), B::EMPTY);
+                    self.passes[from.index()] |= passed;
+                }
             }
         }
         self.slides_straight |= slides && !walk.diagonal;

@@ -9,7 +9,7 @@ use super::random::{random_oddity, random_rules, random_tradition, with_random_n
 use crate::bits::Bits;
 use crate::cpu::Cpu;
 use crate::definition::spec::Goal;
-use crate::eval::{Compiled, Evaluator, Scorer, Weights, Workspace};
+use crate::eval::{Compiled, Evaluator, Scorer, Weights, Workspace, score_of};
 use crate::moves::{Action, Move};
 use crate::position::{Position, State};
 use crate::rules::Rules;
@@ -72,13 +72,6 @@ fn check_make<B: Bits>(state: &State<B>, weights: &Compiled, moves: &[Move], [ke
         board.unmake(tables, mv, &undo);
         assert!(board == *state.board, "unmaking {mv:?} changed the board");
     }
-}
-
-fn static_score<B: Bits>(state: &State<B>, weights: &Compiled) -> i32 {
-    let mut workspace = Workspace::new();
-    let mut scorer = Scorer::new(&state.tables, weights, &mut workspace);
-    scorer.start(&state.board);
-    scorer.score(&state.board)
 }
 
 fn check_notation(position: &Position, moves: &[Move], random: &mut Random) {
@@ -201,10 +194,10 @@ fn a_small_game_is_the_same_at_every_width() {
         let measure = |width| {
             let rules = rules.recompiled(width, Cpu::PORTABLE);
             let mut position = rules.start();
-            let weights = Compiled::new(&Weights::usual(&rules));
+            let score = score_of(&Weights::usual(&rules));
             let mut scores = Vec::new();
             while let Some(&mv) = position.legal_moves().iter().max().filter(|_| scores.len() < 20) {
-                scores.push(at_width!(&position.state, |state| static_score(state, &weights)));
+                scores.push(score(&position));
                 position.play(mv);
             }
             (rules.start().perft(3), scores)
