@@ -27,6 +27,12 @@ pub fn is_never_stopped(seed: u64, game_id: u64) -> bool {
     HALVES.iter().all(|_| !coins.random::<bool>())
 }
 
+/// Whether the players saw such a lead as soon as they began to search.
+fn began_with(positions: &[PositionRecord], lead: i32) -> bool {
+    let first = positions.iter().position(|row| row.outlook.is_some()).unwrap_or(0);
+    positions[first..].first_chunk::<AGREEING_PLIES>().is_some_and(|opening| leader(opening, lead).is_some())
+}
+
 fn points(winner: Option<Color>) -> f64 {
     winner.map_or(0.5, |winner| f64::from(winner == Color::White))
 }
@@ -50,6 +56,11 @@ impl Shortening {
     pub fn consider(&mut self, positions: &[PositionRecord]) -> Option<Outcome> {
         let lead = self.decisive_lead?.saturating_mul(*HALVES.get(self.checkpoints_passed)?) / 2;
         let winner = Some(leader(positions.last_chunk::<AGREEING_PLIES>()?, lead)?);
+        // A lead that was there from the start is the players' opinion of the armies, which is what is on trial. Where
+        // they are wrong, upsets are so common that they cost far more than stopping saves.
+        if began_with(positions, self.decisive_lead? / 2) {
+            return None;
+        }
         self.foresee(winner);
         if self.coins.random() {
             return Some(Outcome { winner, termination: Termination::Adjudicated });
@@ -101,10 +112,16 @@ mod tests {
     #[test]
     fn a_lead_that_is_thrown_away_is_mostly_adjudicated_wrongly_and_still_scored_fairly() {
         for later in [900, -900] {
-            let [result, fair_score, plies] = lost_after(&[[450; 10], [later; 10], [0; 10]].concat());
-            assert!(result > 0.48 && plies < 15.0, "{result} after {plies} plies");
+            let [result, fair_score, plies] = lost_after(&[[0; 10], [450; 10], [later; 10], [0; 10]].concat());
+            assert!(result > 0.48 && plies < 25.0, "{result} after {plies} plies");
             assert!(fair_score.abs() < 0.07, "{fair_score}");
         }
+    }
+
+    #[test]
+    fn a_game_that_seems_half_decided_from_the_start_is_played_out() {
+        let [result, fair_score, plies] = lost_after(&[[200; 10], [900; 10]].concat());
+        assert_eq!([result, fair_score, plies.round()], [0.0, 0.0, 20.0]);
     }
 
     #[test]
