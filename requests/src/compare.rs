@@ -6,7 +6,7 @@ use anyhow::Result;
 use pawnbroker_analysis::{
     Balance, BalanceQuestion, Estimates, Experiment, Question, Values, ValuesQuestion, comparison_page,
 };
-use pawnbroker_engine::Rules;
+use pawnbroker_engine::{Rules, Weights};
 use pawnbroker_selfplay::{Control, Destination, Purpose};
 use serde_json::{Value, json};
 
@@ -79,6 +79,20 @@ fn run_folders(parent: &Path, number: usize, rules: &Rules) -> [PathBuf; 2] {
     ["", "-values"].map(|suffix| parent.join(format!("{number}-{}{suffix}", folder_name(rules))))
 }
 
+/// A game whose own player is stronger than the others' would differ from them by that too. So unless one player serves
+/// them all, the general one does wherever it has a network.
+fn agree_on_player(experiments: &mut [Experiment]) {
+    if experiments.iter().all(|experiment| experiment.weights.network() == experiments[0].weights.network()) {
+        return;
+    }
+    for experiment in experiments {
+        let general = Weights::general(&experiment.rules);
+        if general.network().is_some() {
+            experiment.weights = general;
+        }
+    }
+}
+
 impl Compare {
     pub fn run(self, host: &Host, control: &mut Control) -> Result<Answer<Compared>> {
         // Every game is checked before any is played.
@@ -87,6 +101,9 @@ impl Compare {
             experiments.push([self.experiment(host, game, 2 * place)?, self.experiment(host, game, 2 * place + 1)?]);
         }
         self.agree_on_unit(&mut experiments)?;
+        if self.measuring.has_usual_weights() {
+            agree_on_player(experiments.as_flattened_mut());
+        }
         in_folder(self.measuring.out.as_deref(), &experiments[0][0].rules, |parent| {
             let page = Destination::claim(parent.join("report.html"), Purpose::Comparison)?;
             for (number, [start, _]) in (1..).zip(&experiments) {

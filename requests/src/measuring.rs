@@ -128,6 +128,10 @@ impl Measuring {
         Ok(())
     }
 
+    pub fn has_usual_weights(&self) -> bool {
+        self.weights.is_default()
+    }
+
     /// Changes in an experiment whatever the options give.
     pub fn configure(&self, host: &Host, experiment: &mut Experiment) -> Result<()> {
         let nodes_before = experiment.nodes;

@@ -176,6 +176,19 @@ fn compare_leads_with_unequal_armies() {
 }
 
 #[test]
+fn compared_games_have_a_player_of_their_own_only_if_they_share_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("same.toml", "format = 1\ninherits = 'chess'");
+    let plies_of_chess = |other: &str, weights: &str, folder: &str| {
+        let line = format!("compare chess {other} --weights {weights} --games 8 --nodes 20 --seed 1 --out {folder}");
+        sandbox.json(&line)["games"][0]["plies"].clone()
+    };
+    let general = plies_of_chess("same.toml", "general", "general");
+    assert_eq!(plies_of_chess(&example("torpedo"), "usual", "other"), general);
+    assert_ne!(plies_of_chess("same.toml", "usual", "same"), general);
+}
+
+#[test]
 fn a_precision_of_the_score_is_in_points_or_a_share() {
     let sandbox = Sandbox::new();
     let result = sandbox.json("balance chess --nodes 20 --seed 1 --precision 5 --out run");
