@@ -316,7 +316,7 @@ def main() -> int:
     add_binary_option(parser)
     parser.add_argument("--runs", type=Path, default=Path("runs/validation"))
     parser.add_argument("--only", nargs="+", choices=list(CHECKS), default=list(CHECKS))
-    parser.add_argument("--weights", default="usual", choices=["usual", "terms", "derived"])
+    parser.add_argument("--weights", default="usual", choices=["usual", "general", "terms", "derived"])
     parser.add_argument("--threads", type=int, help="the cores to play on; all by default")
     options = parser.parse_args()
     threads = ["--threads", options.threads] if options.threads else []

@@ -6,12 +6,14 @@ use pawnbroker_selfplay::Asset;
 
 use crate::evidence::model::Model;
 use crate::experiment::Experiment;
-use crate::fit::{Prior, Term};
+use crate::fit::{Fit, Parameters, Prior, Sample, Term};
 use crate::formula::Estimated;
 use crate::unit::Unit;
 
 /// A first guess at the log-odds that a whole army is worth.
 pub(crate) const ARMY_LOGIT: f64 = 20.0;
+/// The guesses are scaled anew in a game where material is worth less than this share of that.
+const FAINT_SCALE: f64 = 0.5;
 /// The first guess at a pair or a tempo, and the most that a pair is believed to add, in centipawns.
 const SMALL_ASSET: f64 = 30.0;
 const LARGEST_PAIR: f64 = 150.0;
@@ -39,6 +41,13 @@ pub(crate) struct Beliefs {
     pub values: PieceValues,
     pub pair: Option<i32>,
     pub decisive_lead: i32,
+}
+
+/// A fit that leans on the first guesses.
+pub(crate) struct Steering {
+    pub prior: Prior,
+    pub coefficients: DVector<f64>,
+    pub covariance: DMatrix<f64>,
 }
 
 pub(crate) struct Guesses {
@@ -102,9 +111,27 @@ impl Guesses {
         Guesses { values, centipawns, army, gap, excess, spreads }
     }
 
-    /// The guesses, each doubted by a third and all together by much more. It steers the games, never the result.
-    pub fn prior(&self) -> Prior {
-        let logits_per_centipawn = 2.0 * ARMY_LOGIT / self.centipawns.dot(&self.army).max(SMALLEST_ARMIES);
+    /// The most probable coefficients in some games, with the guesses as their prior. It steers the games, never the
+    /// result.
+    pub fn fit(&self, sample: &Sample, parameters: &Parameters) -> Steering {
+        let at_scale = |logits_per_centipawn| {
+            let prior = self.prior(logits_per_centipawn);
+            let (coefficients, normal) = Fit::most_probable(sample, &prior);
+            Steering { prior, coefficients, covariance: normal.inverse() }
+        };
+        let usual_scale = 2.0 * ARMY_LOGIT / self.centipawns.dot(&self.army).max(SMALLEST_ARMIES);
+        let steering = at_scale(usual_scale);
+        let mut pieces = DVector::zeros(parameters.len());
+        parameters.pieces().for_each(|index| pieces[index] = self.centipawns[index]);
+        let weights = &pieces / pieces.norm_squared();
+        let error = weights.dot(&(&steering.covariance * &weights)).sqrt();
+        let scale = weights.dot(&steering.coefficients).max(error);
+        // Where material decides little, doubts at the usual scale dwarf the values, and the beliefs would be noise.
+        if scale < FAINT_SCALE * usual_scale { at_scale(scale) } else { steering }
+    }
+
+    /// The guesses, each doubted by a third and all together by much more.
+    fn prior(&self, logits_per_centipawn: f64) -> Prior {
         let mean = &self.centipawns * logits_per_centipawn;
         let doubt = |index: usize| {
             let is_asset = mean[index] > 0.0 && self.gap != Some(index);
@@ -140,7 +167,9 @@ impl Guesses {
     /// The fitted values in centipawns, scaled so that the whole army is worth what it was.
     pub fn beliefs(&self, model: &Model, coefficients: &DVector<f64>) -> Beliefs {
         let (rules, mut values) = (model.rules(), self.values.clone());
-        let per_logit = self.centipawns.dot(&self.army) / coefficients.dot(&self.army).max(1e-3);
+        // Many pawns that seem to be worth less than nothing must not cancel the pieces.
+        let measured_army = coefficients.map(|coefficient| coefficient.max(0.0)).dot(&self.army);
+        let per_logit = self.centipawns.dot(&self.army) / measured_army.max(1e-3);
         for (index, asset) in model.parameters.indexed() {
             let floor = self.centipawns[index].min(LARGEST_FLOORED_GUESS) / 3.0;
             believe(&mut values, asset, (coefficients[index] * per_logit).max(floor));

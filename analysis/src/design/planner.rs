@@ -195,11 +195,20 @@ impl Planner<'_> {
             let variance: f64 = target.iter().map(|&(index, weight)| weight * leverage[index]).sum();
             urgency.ger(variance * variance * variance, &leverage, &leverage, 1.0);
         }
-        let gain = |candidate: &Candidate| {
-            let (row, weight) = (&self.pool[candidate.place], candidate.weight);
-            weight * quadratic(&urgency, row) / (1.0 + weight * quadratic(&self.covariance, row))
-        };
-        candidates.iter().map(gain).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |best| best.0)
+        let (mut best, mut best_gain) = (0, f64::NEG_INFINITY);
+        for (index, &Candidate { place, weight, .. }) in candidates.iter().enumerate() {
+            let row = &self.pool[place];
+            // The gain is at most this, which spares most candidates the second product.
+            let most = weight * quadratic(&urgency, row);
+            if most < best_gain {
+                continue;
+            }
+            let gain = most / (1.0 + weight * quadratic(&self.covariance, row));
+            if gain >= best_gain {
+                (best, best_gain) = (index, gain);
+            }
+        }
+        best
     }
 
     /// Shrinks the covariance as so many more pairs will.

@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::beliefs::{Beliefs, Guesses};
+use super::beliefs::{Beliefs, Guesses, Steering};
 use super::brief::{Aim, Assignment, Brief, ShallowGames, every_value};
 use super::feasible::Feasible;
 use super::pairs::ForeseenPair;
@@ -16,7 +16,7 @@ use crate::evidence::model::Model;
 use crate::evidence::rounds::{AfterSettling, Played, pooled};
 use crate::evidence::schedule::{Budgets, DOUBLINGS_PER_RUNG, Purpose, Round, Rung, SETTLING_ROUNDS};
 use crate::experiment::{Design, Experiment};
-use crate::fit::{Contrast, DesignRow, Fit, Sample, Scale, climb_covariance};
+use crate::fit::{Contrast, DesignRow, Fit, Prior, Sample, Scale, climb_covariance};
 use crate::unit::Unit;
 
 /// The share of a round that goes to lopsided imbalances, while the scale is vague and once it is known.
@@ -73,7 +73,8 @@ pub(crate) struct Strategy {
 
 /// What the earlier rounds say.
 struct Knowledge {
-    /// The most probable coefficients, with the first guesses as the prior.
+    /// The first guesses, and the most probable coefficients given those.
+    prior: Prior,
     coefficients: DVector<f64>,
     beliefs: Vec<Beliefs>,
     /// The steering pairs that will count and are not yet known, this round's included.
@@ -179,14 +180,15 @@ impl Strategy {
         // For each further round that settling takes, the oldest stops holding the beliefs back.
         let oldest = (settled.first_round - SETTLING_ROUNDS).max(first_recent_round(known, rung));
         let steering = pooled(&known[oldest..], rung).within_bounds();
-        let (coefficients, normal) = Fit::most_probable(&steering, &self.guesses.prior());
-        let believed = self.guesses.adding_up(&coefficients, &normal.inverse());
+        let Steering { prior, coefficients, covariance } = self.guesses.fit(&steering, &self.model.parameters);
+        let believed = self.guesses.adding_up(&coefficients, &covariance);
         let tilted = self.guesses.tilted(&believed).filter(|_| self.model.plays_the_start);
         let beliefs = [believed].into_iter().chain(tilted.into_iter().flatten());
 
         let first_unknown = if round.is_early() { 0 } else { known.len().max(settled.first_round) };
         let unknown = Round::all().take(round.number + 1).skip(first_unknown.min(round.number));
         Knowledge {
+            prior,
             coefficients,
             beliefs: beliefs.map(|believed| self.guesses.beliefs(&self.model, &believed)).collect(),
             unknown_pairs: unknown.flat_map(|round| self.budgets.rungs(&round)).filter(|&it| it == rung).count() as f64,
@@ -225,7 +227,7 @@ impl Strategy {
         can_build: &'a dyn Fn(&Imbalance) -> bool,
     ) -> Planner<'a> {
         let parameters = &self.model.parameters;
-        let mut prior = self.guesses.prior();
+        let mut prior = knowledge.prior.clone();
         if !round.is_early() {
             prior.precision *= LATER_WEIGHT_OF_GUESSES;
         }

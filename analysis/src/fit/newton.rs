@@ -11,6 +11,7 @@ pub fn sigmoid(logit: f64) -> f64 {
 }
 
 /// A normal prior on the coefficients.
+#[derive(Clone)]
 pub struct Prior {
     /// The likeliest coefficients.
     pub mean: DVector<f64>,

@@ -45,7 +45,7 @@ impl Trials {
                 }
                 trials.note(format!("{letter} in the unit"), counted.fit.in_units(&piece, scale), value);
                 let Some(trend) = &trend else { continue };
-                let (rate, deeper) = (world.per_doubling(kind), trend.deeper(&piece, scale));
+                let (rate, deeper) = (world.per_doubling(seed, kind), trend.deeper(&piece, scale));
                 trials.note(format!("{letter} per doubling"), trend.per_doubling(&piece, scale), rate);
                 trials.note(format!("range of {letter} if its drift stops"), deeper, value);
                 trials.note(format!("range of {letter} if its drift goes on"), deeper, value + 4.0 * rate);

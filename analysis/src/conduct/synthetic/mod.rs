@@ -75,6 +75,18 @@ fn settling_goes_on_while_a_wrong_first_guess_proves_itself_right() {
 }
 
 #[test]
+fn where_material_decides_little_the_beliefs_stay_near_the_first_guesses() {
+    let world = World::new("chess1010", |_| {}).with(Nature { faintness: 0.93, ..Nature::default() });
+    for evidence in (0..12).map(|seed| world.play(seed, 1600)) {
+        let rounds = evidence.games.rounds();
+        for round in rounds {
+            let mut changes = round.beliefs.iter().zip(&rounds[0].beliefs).map(|(now, first)| now.1 / first.1);
+            assert!(changes.all(|change| (0.25..3.0).contains(&change)), "{:?}", round.beliefs);
+        }
+    }
+}
+
+#[test]
 fn beliefs_that_the_games_never_bear_out_are_reported() {
     let mut evidence = World::new("chess", |_| {}).play(1, 2000);
     assert!(Values::new(&evidence, None).unwrap().settled);

@@ -28,11 +28,12 @@ const QUESTION: Question = Question::Values(ValuesQuestion {});
 const TRUTH: [(char, f64); 7] = [('P', 0.8), ('N', 2.6), ('B', 4.1), ('R', 5.0), ('A', 8.9), ('C', 8.3), ('Q', 10.0)];
 const UNIT: f64 = 10.0;
 const PAIR: f64 = 0.6;
-const LOGITS_PER_UNIT: f64 = 0.35;
+/// As in Chess 1010 at 8,000 nodes.
+const LOGITS_PER_UNIT: f64 = 0.5;
 /// The doublings down to the smaller budget of a run with no ladder.
 const SHALLOW_DOUBLINGS: f64 = 3.0;
 /// What a lead is worth with half the budget.
-const SLOPE_PER_HALVING: f64 = 0.85;
+const SLOPE_PER_HALVING: f64 = 0.88;
 
 /// A number from -1 to 1 that follows from a key.
 fn at_random(key: impl Hash) -> f64 {
@@ -58,12 +59,14 @@ pub struct Nature {
     pub drift: f64,
     /// Whether that drift has stopped by the second rung of a ladder.
     pub flattens: bool,
-    /// The most of its value that a piece gains or loses with each doubling, besides.
+    /// The most of its value that a piece gains or loses with each doubling, besides. Each trial draws its own.
     pub own_drift: f64,
     /// The lead of the army drawn as White.
     pub army_gap: f64,
     /// The share of an error in the engine's beliefs that comes true.
     pub self_fulfilment: f64,
+    /// The share of material's usual effect that it lacks.
+    pub faintness: f64,
     pub stops_early: bool,
 }
 
@@ -143,9 +146,9 @@ impl World {
     }
 
     /// What a doubling adds to a piece's value. The pattern is not quite the one that the fit assumes.
-    pub fn per_doubling(&self, kind: Kind) -> f64 {
+    pub fn per_doubling(&self, seed: u64, kind: Kind) -> f64 {
         let truth = self.truth_of(kind);
-        let own = if kind == self.unit() { 0.0 } else { self.nature.own_drift * at_random((kind, "drift")) };
+        let own = if kind == self.unit() { 0.0 } else { self.nature.own_drift * at_random((seed, kind)) };
         truth * (self.nature.drift * (1.0 - libm::pow(truth / UNIT, 3.0)) + own)
     }
 
@@ -206,11 +209,12 @@ impl World {
                 'R' if is_added => nature.added_rook,
                 _ => 0.0,
             };
-            f64::from(count) * (truth + nature.self_fulfilment * error + quirk - drifting * self.per_doubling(kind))
+            f64::from(count)
+                * (truth + nature.self_fulfilment * error + quirk - drifting * self.per_doubling(seed, kind))
         };
         let misfit = nature.misfit * 3.0_f64.sqrt() * at_random((seed, imbalance));
         let in_units = nature.army_gap + of_company + imbalance.terms().map(worth).sum::<f64>();
-        (LOGITS_PER_UNIT * in_units + misfit) * libm::pow(SLOPE_PER_HALVING, halvings)
+        (LOGITS_PER_UNIT * (1.0 - nature.faintness) * in_units + misfit) * libm::pow(SLOPE_PER_HALVING, halvings)
     }
 
     pub fn run(&self, seed: u64, goal: Goal, listener: &mut Listener<'_>) -> Result<Evidence, Error> {
