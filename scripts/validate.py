@@ -21,6 +21,7 @@ Z95 = 1.959964
 # With 20 seeds, a true 95% interval would fail the check one time in 13.
 COVERAGE_SEEDS = range(101, 161)
 NINE, TRAINED = "examples/nine.toml", "nine-weights.toml"
+SECOND_KNIGHT = "--piece Y=N --prior Y=6 --nodes 500 --games 3000"
 TRADES = ["R N+2P", "Q R+B", "Q A+P", "C A+P", "A R+N", "B N+P", "Q 2R", "C R+N+P", "R B+P", "A B+N+P"]
 LEFT_OUT = {
     "chess": ["KN", "ND", "WAD", "R3", "FZ", "mNcK", "BNW"],
@@ -32,20 +33,37 @@ Runner = Callable[[str, str], Any]
 Finding = tuple[str, bool]
 
 
-def twin_in(play: Runner, game: str) -> Finding:
-    command = f"values {game} --piece Y=N --prior Y=6 --for Y-N --nodes 500 --games 3000 --seed 2"
-    gap = play(f"twin-{Path(game).stem}", command)["quantities"]["Y-N"]
-    return f"Y-N = {gap['value']:.2f} ± {margin(gap):.2f}", gap["low"] <= 0 <= gap["high"] and margin(gap) <= 0.5
+def twin_of(play: Runner, game: str, letter: str, options: str, within: float = 0.5) -> Finding:
+    """`options` make Y a twin of the piece with that letter, with a first guess of about twice its worth."""
+    command = f"values {game} {options} --for Y-{letter} --seed 2"
+    gap = play(f"twin-{Path(game).stem}", command)["quantities"][f"Y-{letter}"]
+    holds = gap["low"] <= 0 <= gap["high"] and margin(gap) <= within
+    return f"Y-{letter} = {gap['value']:.2f} ± {margin(gap):.2f}", holds
 
 
 def twin(play: Runner) -> Finding:
     """A second knight under another letter, first guessed at twice its worth, must come out as a knight."""
-    return twin_in(play, "chess1010")
+    return twin_of(play, "chess1010", "N", SECOND_KNIGHT)
 
 
 def own_twin(play: Runner) -> Finding:
     """So it must in a game on a board that no shipped player has learnt from."""
-    return twin_in(play, NINE)
+    return twin_of(play, NINE, "N", SECOND_KNIGHT)
+
+
+def wide_twin(play: Runner) -> Finding:
+    """And on 14x14, where the array has no knight."""
+    return twin_of(play, "napoleonic", "N", "--piece N=N --piece Y=N --prior Y=7 --nodes 200 --games 2000", within=1)
+
+
+def gold_twin(play: Runner) -> Finding:
+    """So must a second gold general in shogi, where material decides far less."""
+    return twin_of(play, "shogi", "G", "--piece Y=WfF --prior Y=14 --nodes 500 --games 3000", within=3)
+
+
+def rose_twin(play: Runner) -> Finding:
+    """And a second rose, whose way of moving no network has met."""
+    return twin_of(play, "examples/rose.toml", "O", "--piece Y=qN --prior Y=14 --nodes 200 --games 3000")
 
 
 def agree(first: Any, second: Any) -> bool:
@@ -292,6 +310,9 @@ CHECKS = {
     for check in (
         twin,
         own_twin,
+        wide_twin,
+        gold_twin,
+        rose_twin,
         unseen,
         priors,
         ladder,
