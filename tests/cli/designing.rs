@@ -1,5 +1,6 @@
 //! The designer's questions: named pieces, balance, comparisons and values in context.
 
+use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
@@ -77,7 +78,10 @@ fn whole_armies_promote_and_castle_by_their_own_rules() {
 fn balance_describes_the_games_that_it_stored() {
     let sandbox = Sandbox::new();
     let mut result = sandbox.json("balance chess --games 700 --nodes 24 --seed 1 --out run");
-    let (shallow, full): (Vec<_>, Vec<_>) = sandbox.games("run").into_iter().partition(|game| game.purpose == "depth");
+    let mut games = sandbox.games("run");
+    let mut seen = HashSet::new();
+    games.retain(|game| seen.insert((game.purpose.clone(), game.moves.clone())));
+    let (shallow, full): (Vec<_>, Vec<_>) = games.into_iter().partition(|game| game.purpose == "depth");
     assert!(full.iter().all(|game| game.start_fen.starts_with("rnbqkbnr/") && game.termination != "adjudicated"));
     assert_eq!((&result["counted_games"], &result["shallow_games"]), (&json!(full.len()), &json!(shallow.len())));
     let mean = |games: &[GameRecord], measure: fn(&GameRecord) -> f64| {
@@ -110,7 +114,7 @@ fn balance_describes_the_games_that_it_stored() {
 #[test]
 fn balance_tells_a_missing_rook_from_the_first_move_and_names_the_handicap() {
     let sandbox = Sandbox::new();
-    let line = format!("balance chess {ROOK_ODDS} --games 1200 --nodes 40 --seed 1 --out run");
+    let line = format!("balance chess {ROOK_ODDS} --weights general --games 1200 --nodes 40 --seed 1 --out run");
     let result = sandbox.json(&line);
     assert!(ends(&result["army_score"])[2] < 0.35 && ends(&result["start_score"])[2] < 0.35, "{result}");
     assert!((ends(&result["white_score"])[1] - 0.5).abs() < 0.07);
@@ -179,13 +183,14 @@ fn compare_leads_with_unequal_armies() {
 fn compared_games_have_a_player_of_their_own_only_if_they_share_it() {
     let sandbox = Sandbox::new();
     sandbox.write("same.toml", "format = 1\ninherits = 'chess'");
-    let plies_of_chess = |other: &str, weights: &str, folder: &str| {
+    let moves_of_chess = |other: &str, weights: &str, folder: &str| {
         let line = format!("compare chess {other} --weights {weights} --games 8 --nodes 20 --seed 1 --out {folder}");
-        sandbox.json(&line)["games"][0]["plies"].clone()
+        sandbox.text(&line);
+        sandbox.games(&format!("{folder}/1-chess")).into_iter().map(|game| game.moves).collect::<Vec<_>>()
     };
-    let general = plies_of_chess("same.toml", "general", "general");
-    assert_eq!(plies_of_chess(&example("torpedo"), "usual", "other"), general);
-    assert_ne!(plies_of_chess("same.toml", "usual", "same"), general);
+    let general = moves_of_chess("same.toml", "general", "general");
+    assert_eq!(moves_of_chess("shatranj", "usual", "other"), general);
+    assert_ne!(moves_of_chess("same.toml", "usual", "same"), general);
 }
 
 #[test]

@@ -14,6 +14,8 @@ use crate::unit::Unit;
 pub(crate) const ARMY_LOGIT: f64 = 20.0;
 /// The guesses are scaled anew in a game where material is worth less than this share of that.
 const FAINT_SCALE: f64 = 0.5;
+/// Each fit leans on the scale before it, so it takes a few to reach the games' own.
+const RESCALINGS: usize = 4;
 /// The first guess at a pair or a tempo, and the most that a pair is believed to add, in centipawns.
 const SMALL_ASSET: f64 = 30.0;
 const LARGEST_PAIR: f64 = 150.0;
@@ -119,15 +121,22 @@ impl Guesses {
             let (coefficients, normal) = Fit::most_probable(sample, &prior);
             Steering { prior, coefficients, covariance: normal.inverse() }
         };
-        let usual_scale = 2.0 * ARMY_LOGIT / self.centipawns.dot(&self.army).max(SMALLEST_ARMIES);
-        let steering = at_scale(usual_scale);
         let mut pieces = DVector::zeros(parameters.len());
         parameters.pieces().for_each(|index| pieces[index] = self.centipawns[index]);
         let weights = &pieces / pieces.norm_squared();
-        let error = weights.dot(&(&steering.covariance * &weights)).sqrt();
-        let scale = weights.dot(&steering.coefficients).max(error);
+        let scale_of = |steering: &Steering| {
+            let error = weights.dot(&(&steering.covariance * &weights)).sqrt();
+            weights.dot(&steering.coefficients).max(error)
+        };
+        let usual_scale = 2.0 * ARMY_LOGIT / self.centipawns.dot(&self.army).max(SMALLEST_ARMIES);
+        let mut steering = at_scale(usual_scale);
         // Where material decides little, doubts at the usual scale dwarf the values, and the beliefs would be noise.
-        if scale < FAINT_SCALE * usual_scale { at_scale(scale) } else { steering }
+        if scale_of(&steering) < FAINT_SCALE * usual_scale {
+            for _ in 0..RESCALINGS {
+                steering = at_scale(scale_of(&steering));
+            }
+        }
+        steering
     }
 
     /// The guesses, each doubted by a third and all together by much more.

@@ -76,7 +76,7 @@ fn settling_goes_on_while_a_wrong_first_guess_proves_itself_right() {
 
 #[test]
 fn where_material_decides_little_the_beliefs_stay_near_the_first_guesses() {
-    let world = World::new("chess1010", |_| {}).with(Nature { faintness: 0.93, ..Nature::default() });
+    let world = World::new("chess1010", |_| {}).with(Nature { faintness: 0.9, ..Nature::default() });
     for evidence in (0..12).map(|seed| world.play(seed, 1600)) {
         let rounds = evidence.games.rounds();
         for round in rounds {

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use pawnbroker_engine::{Color, Kind, PieceValues, Rules};
+use pawnbroker_engine::{Color, Kind, PieceValues, Rules, Weights};
 use pawnbroker_selfplay::{Asset, Company, Error, Folder, Goal, Imbalance, Run};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -28,12 +28,11 @@ const QUESTION: Question = Question::Values(ValuesQuestion {});
 const TRUTH: [(char, f64); 7] = [('P', 0.8), ('N', 2.6), ('B', 4.1), ('R', 5.0), ('A', 8.9), ('C', 8.3), ('Q', 10.0)];
 const UNIT: f64 = 10.0;
 const PAIR: f64 = 0.6;
-/// As in Chess 1010 at 8,000 nodes.
-const LOGITS_PER_UNIT: f64 = 0.5;
+const LOGITS_PER_UNIT: f64 = 0.35;
 /// The doublings down to the smaller budget of a run with no ladder.
 const SHALLOW_DOUBLINGS: f64 = 3.0;
 /// What a lead is worth with half the budget.
-const SLOPE_PER_HALVING: f64 = 0.88;
+const SLOPE_PER_HALVING: f64 = 0.85;
 
 /// A number from -1 to 1 that follows from a key.
 fn at_random(key: impl Hash) -> f64 {
@@ -99,6 +98,8 @@ impl World {
 
     pub fn of(mut experiment: Experiment, change: impl FnOnce(&mut Experiment)) -> World {
         experiment.unit = Some(Unit::parse(&experiment.rules, "Q=10").unwrap());
+        // The first guesses then follow from the rules, and a new player that ships changes no trial.
+        experiment.weights = Weights::general(&experiment.rules);
         change(&mut experiment);
         let preparation = Preparation::new(&experiment, &QUESTION).unwrap();
         let settings = preparation.run_settings(&experiment, &QUESTION, Goal::default());
