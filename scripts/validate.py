@@ -53,12 +53,12 @@ def own_twin(play: Runner) -> Finding:
 
 def wide_twin(play: Runner) -> Finding:
     """And on 14x14, where the array has no knight."""
-    return twin_of(play, "napoleonic", "N", "--piece N=N --piece Y=N --prior Y=7 --nodes 200 --games 2000", within=1)
+    return twin_of(play, "napoleonic", "N", "--piece N=N --piece Y=N --prior Y=7 --nodes 200 --games 4000", within=1)
 
 
 def gold_twin(play: Runner) -> Finding:
     """So must a second gold general in shogi, where material decides far less."""
-    return twin_of(play, "shogi", "G", "--piece Y=WfF --prior Y=14 --nodes 500 --games 3000", within=3)
+    return twin_of(play, "shogi", "G", "--piece Y=WfF --prior Y=14 --nodes 500 --games 5000", within=3)
 
 
 def rose_twin(play: Runner) -> Finding:

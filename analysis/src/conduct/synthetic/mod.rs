@@ -71,7 +71,7 @@ fn settling_goes_on_while_a_wrong_first_guess_proves_itself_right() {
     // The guess alone would pull the value up by 3.8. What is left of that goes on shrinking with the games.
     let [pull, later_pull] =
         [swayed, values(&world, 1, 60_000)].map(|it| it.values["N"].unwrap().value - world.truth('N'));
-    assert!(pull < 1.0 && later_pull.abs() < pull / 2.0, "{pull} and then {later_pull}");
+    assert!(pull < 0.5 && later_pull.abs() < 0.3, "{pull} and then {later_pull}");
 }
 
 #[test]
