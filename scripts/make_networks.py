@@ -51,6 +51,7 @@ SOURCES = {
 }
 MAIN_GAMES = ["chess", "capablanca", "chess1010", "grand"]
 NAPOLEONIC = ["napoleonic", "napoleonic-free", "napoleonic-grande"]
+LEARNT_ALONE = ["chess", "capablanca", "shogi", "xiangqi", "janggi", "atomic", "spartan", "orda"]
 WITH_DROPS = ["drops", "crazyhouse", "shogi"]
 UP_TO_11X11 = [name for name in SOURCES if name not in [*WITH_DROPS, *NAPOLEONIC, "wide", "atomic"]]
 
@@ -72,10 +73,8 @@ NETWORKS = {
     "broad-10x10": Network("chess1010", UP_TO_11X11, is_general=True),
     "broad-14x14": Network("napoleonic", ["wide", "plain", *NAPOLEONIC], is_general=True),
     "broad-drops": Network("crazyhouse1010", WITH_DROPS, is_general=True),
-    **{f"player-{game}": Network(game, [game]) for game in ["shogi", "xiangqi", "janggi", "atomic", "spartan", "orda"]},
+    **{f"player-{game}": Network(game, [game]) for game in LEARNT_ALONE},
     **{f"player-{game}": Network(game, NAPOLEONIC) for game in NAPOLEONIC},
-    "player-chess": Network("chess", ["chess"]),
-    "player-capablanca": Network("capablanca", ["capablanca"]),
     "player-chess1010": Network("chess1010", ["chess1010", "grand"]),
     "player-grand": Network("grand", ["grand", "chess1010"]),
 }
@@ -110,8 +109,9 @@ def fit(options: argparse.Namespace) -> None:
         network = NETWORKS[name]
         runs = sorted(folder for source in network.sources for folder in (options.runs / source).glob("*"))
         shipped = SHIPPED / f"{name}.toml"
-        start = ["--weights", shipped if shipped.exists() else "general", *["--general"] * network.is_general]
-        fitted = run(options.binary, "train-network", network.game, *start, "--from", *runs)
+        start = ["--weights", shipped if shipped.exists() else "general"]
+        scope = ["--general"] if network.is_general else []
+        fitted = run(options.binary, "train-network", network.game, *start, *scope, "--from", *runs)
         (options.out / f"{name}.toml").write_text(fitted["weights"])
         print(f"{name}: {fitted['positions']:,} positions")
 
