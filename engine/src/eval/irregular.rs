@@ -29,7 +29,7 @@ struct Squad<B> {
 }
 
 /// The squads of the position that was scored last. The next differs by a few squares, so on a wide board most of them
-/// still hold. On a narrow one too few do to repay the look.
+/// still hold. Narrower boards do without it.
 #[derive(Default)]
 pub(super) struct SquadCache {
     /// White's men, Black's, the major pieces, and the men that have moved.
