@@ -38,6 +38,8 @@ pub(crate) trait Bits:
     + BitXorAssign
 {
     const WORDS: usize;
+    /// Whether it holds more than 128 squares.
+    const IS_WIDE: bool = Self::WORDS > 2;
     const EMPTY: Self;
     const ALL: Self;
     type Squares: Iterator<Item = Square>;
@@ -73,7 +75,7 @@ pub(crate) trait Bits:
     /// The same as a loop over [`Bits::squares`], and quicker where `visit` is short enough to repeat for each word.
     #[inline(always)]
     fn for_each(self, mut visit: impl FnMut(Square)) {
-        if Self::WORDS > 2 {
+        if Self::IS_WIDE {
             for square in self.squares() {
                 visit(square);
             }

@@ -95,7 +95,7 @@ impl<B: Bits> Squad<B> {
             squad.reach += (attacks & open | moves & empty).count() as i32 - usual_reach;
             squad.harriers += i32::from((attacks & open & majors).any());
             squad.attacks |= attacks;
-            if B::WORDS > 2 {
+            if B::IS_WIDE {
                 squad.sensed |= moves | attacks | table.passes.get(from.index()).copied().unwrap_or(B::EMPTY);
             }
         }
@@ -115,13 +115,13 @@ impl<B: Bits> Irregular<B> {
     pub fn of(context: &Context<'_, B>, majors: B, cache: &mut SquadCache, trace: &mut impl Trace) -> Irregular<B> {
         let Context { board, tables, weights } = *context;
         tuned!(tables.cpu, |cpu| {
-            let slides = Slides::new(&tables.geometry, cpu, board.occupied() | board.terrain.water);
-            let changed = if B::WORDS > 2 { cache.advance(context, majors) } else { Wide::ALL };
+            let slides = Slides::new(&tables.geometry, cpu, board.view(tables, board.occupied()).blockers());
+            let changed = if B::IS_WIDE { cache.advance(context, majors) } else { Wide::ALL };
             let mut all = Irregular { score: Phased::default(), attacks: ByColor::default() };
             for color in Color::BOTH {
                 let (ours, mut score, mut attacked) = (board.side(color), Phased::default(), B::EMPTY);
                 for (place, &(kind, usual_reach)) in weights.irregular.iter().enumerate() {
-                    let squad = if B::WORDS > 2 {
+                    let squad = if B::IS_WIDE {
                         let kept = &mut cache.squads[place][color];
                         if (kept.men ^ resized(board.of_kind(kind) & ours) | kept.sensed & changed).any() {
                             *kept = Squad::of(cpu, context, &slides, kind.of(color), usual_reach, majors).resized();

@@ -25,8 +25,8 @@ pub(crate) struct PieceTable<B> {
     /// By origin: every square that it could capture on, whatever the other pieces. Most queries end here.
     pub any_capture: Vec<B>,
     pub reach: Vec<Reach<B>>,
-    /// By origin: the squares whose contents can change where it goes, even when it cannot go to them. A piece that only
-    /// leaps, or slides with no limit to where it ends, has no such table.
+    /// By origin: the squares whose contents can change where it goes, even when it cannot go to them. Only a wide board
+    /// has this table, and only for a piece that does more than leap, or slide with no limit to where it ends.
     pub passes: Vec<B>,
     pub slides_straight: bool,
     pub slides_diagonally: bool,
@@ -101,15 +101,17 @@ impl<B: Bits> PieceTable<B> {
             reach.slide_capture |= only_if(slides && movement.captures);
             reach.leap_move |= only_if(leaps && movement.moves);
             reach.slide_move |= only_if(slides && movement.moves);
-            if movement.captures && !leaps && movement.starts_on(color, from) {
-                reach.watched |= walk.watched(from);
+            if leaps {
+                continue;
             }
-            if !leaps && span.any() {
-                let passed = if slides { walk.watched(from) & !span } else { walk.watched(from) | span };
-                if passed.any() {
-                    self.passes.resize(shape.frame(), B::EMPTY);
-                    self.passes[from.index()] |= passed;
-                }
+            let watched = walk.watched(from);
+            if movement.captures && movement.starts_on(color, from) {
+                reach.watched |= watched;
+            }
+            let passed = if slides { watched & !span } else { watched | span };
+            if B::IS_WIDE && span.any() && passed.any() {
+                self.passes.resize(shape.frame(), B::EMPTY);
+                self.passes[from.index()] |= passed;
             }
         }
         self.slides_straight |= slides && !walk.diagonal;
