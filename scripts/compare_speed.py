@@ -61,7 +61,9 @@ class Sjaak(Peer):
         return total_nodes / total_seconds
 
 
-class FairyStockfish(Peer):
+class Stockfish(Peer):
+    """Stockfish or Fairy-Stockfish. The first plays chess, and ignores the name of the game."""
+
     def __init__(self, path: str) -> None:
         super().__init__(path)
         self.name = next(line for line in self.ask("uci", "uciok") if line.startswith("id name"))[8:].strip()
@@ -89,7 +91,7 @@ class FairyStockfish(Peer):
 
 
 def measures(
-    binary: Path, peer: FairyStockfish, sjaak: Sjaak, depth: int, nodes: int
+    binary: Path, peer: Stockfish, sjaak: Sjaak, stockfish: Stockfish, depth: int, nodes: int
 ) -> dict[str, Callable[[], float]]:
     """Each measurement by name, in the order that a round takes them."""
 
@@ -105,7 +107,7 @@ def measures(
     def search(game: str, *flags: str) -> Callable[[], float]:
         return ours("bench", game, "--nodes", nodes, *flags)
 
-    def peer_search(other: FairyStockfish | Sjaak, game: str) -> Callable[[], float]:
+    def peer_search(other: Stockfish | Sjaak, game: str) -> Callable[[], float]:
         positions = run(binary, "bench", game, "--nodes", 1)["positions"]
         return lambda: other.search_rate(game, positions, nodes)
 
@@ -123,6 +125,8 @@ def measures(
         "napoleonic-grande": search("napoleonic-grande"),
         "crazyhouse": search("crazyhouse"),
         "peer crazyhouse": peer_search(peer, "crazyhouse"),
+        "chess": search("chess"),
+        "stockfish chess": peer_search(stockfish, "chess"),
     }
 
 
@@ -135,6 +139,7 @@ COMPARISONS = [
     ("search `crazyhouse`", "crazyhouse", "Fairy-Stockfish", "peer crazyhouse"),
     ("perft `grand`, every move listed", "perft listed", "Sjaak II", "sjaak perft"),
     ("search `grand`", "grand", "Sjaak II", "sjaak grand"),
+    ("search `chess`", "chess", "Stockfish", "stockfish chess"),
     ("search `napoleonic`", "napoleonic", "our `grand`, terms alone", "grand terms"),
     ("search `napoleonic-grande`", "napoleonic-grande", "our `grand`, terms alone", "grand terms"),
 ]
@@ -143,7 +148,7 @@ COMPARISONS = [
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_binary_option(parser)
-    for option, name in (("--peer", "fairy-stockfish"), ("--sjaak", "sjaakii")):
+    for option, name in (("--peer", "fairy-stockfish"), ("--sjaak", "sjaakii"), ("--stockfish", "stockfish")):
         installed = shutil.which(name) or shutil.which(name, path="/usr/games")
         parser.add_argument(option, default=installed, required=not installed, help=f"the {name} program")
     parser.add_argument("--rounds", type=int, default=5)
@@ -151,15 +156,16 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=100_000, help="for each position searched")
     options = parser.parse_args()
 
-    peer, sjaak = FairyStockfish(options.peer), Sjaak(options.sjaak)
+    peer, sjaak, stockfish = Stockfish(options.peer), Sjaak(options.sjaak), Stockfish(options.stockfish)
     try:
-        measure = measures(options.binary, peer, sjaak, options.depth, options.nodes)
+        measure = measures(options.binary, peer, sjaak, stockfish, options.depth, options.nodes)
         rounds = [{name: rate() for name, rate in measure.items()} for _ in range(options.rounds)]
     finally:
-        for program in (peer, sjaak):
+        for program in (peer, sjaak, stockfish):
             program.process.communicate("quit\n")
 
-    print(f"Against {peer.name} and {sjaak.name}; medians of {options.rounds} rounds, in millions of nodes a second.\n")
+    print(f"Against {peer.name}, {sjaak.name} and {stockfish.name}.")
+    print(f"The rates are medians of {options.rounds} rounds, in millions of nodes a second.\n")
     print("| Measure | Pawnbroker | Compared with | Its rate | Ratio |\n|---|--:|---|--:|--:|")
     for title, ours, other, theirs in COMPARISONS:
         our_rate, their_rate = (statistics.median(rates[name] for rates in rounds) / 1e6 for name in (ours, theirs))

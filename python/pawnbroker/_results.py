@@ -179,7 +179,7 @@ class Values(Played):
 
     @property
     def company(self) -> dict[str, Estimate]:
-        """How a piece's worth depends on the other men: `levelling`, `copies` and `pawns`."""
+        """How a piece's worth depends on the other men: `levelling`, `copies`, `pawns` and `outnumbered`."""
         return estimates(self._found["company"])
 
     @property

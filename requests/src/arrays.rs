@@ -164,7 +164,8 @@ impl Arrays {
         let mut warnings = Vec::new();
         if has_fixed_castling && !self.require.contains(&Requirement::Castling) {
             warnings.push(
-                "This game castles from fixed squares, so an array that moves the king or its partner loses that right."
+                "This game castles from fixed squares, so an array that moves the king or its partner loses that right. \
+                 Give --require castling to keep it."
                     .into(),
             );
         }

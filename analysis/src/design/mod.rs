@@ -4,6 +4,7 @@ pub(crate) mod beliefs;
 pub(crate) mod brief;
 pub(crate) mod depth;
 mod feasible;
+mod large;
 mod pairs;
 mod planner;
 pub(crate) mod pool;

@@ -16,7 +16,7 @@ use crate::experiment::Design;
 use crate::fit::{Contrast, DesignRow, Parameters, Sample, Term, sigmoid};
 
 /// The log-odds of a 75% score. More lopsided games say little, and not about ordinary play.
-const MOST_LOPSIDED: f64 = 1.1;
+pub(super) const MOST_LOPSIDED: f64 = 1.1;
 /// From here on an imbalance is uneven enough to fix the scale.
 const LOPSIDED: f64 = 0.65;
 

@@ -1,7 +1,7 @@
 //! The imbalances that an experiment chooses from.
 
 use pawnbroker_engine::Rules;
-use pawnbroker_selfplay::{Arrays, Asset};
+use pawnbroker_selfplay::{Arrays, Asset, Imbalance};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -25,6 +25,18 @@ fn small_change(rules: &Rules, asset: Asset) -> Option<i32> {
         Asset::Castling => Some(1),
         _ => None,
     }
+}
+
+fn is_piece(rules: &Rules, asset: Asset) -> bool {
+    matches!(asset, Asset::Piece(_) | Asset::Held(_)) && small_change(rules, asset).is_none()
+}
+
+/// How many times as far an imbalance may stray from the model as those of the pool do. Values fail to add up where two
+/// pieces help or hinder each other, so this grows with the pairs of pieces in it.
+pub(crate) fn relative_scatter(rules: &Rules, imbalance: &Imbalance) -> f64 {
+    let pieces = imbalance.terms().filter(|&(asset, _)| is_piece(rules, asset)).map(|(_, count)| count.abs()).sum();
+    let pairs_among = |pieces: i32| f64::from(pieces * (pieces - 1) / 2);
+    (pairs_among(pieces) / pairs_among(MOST_PIECES)).max(1.0)
 }
 
 /// Whether a row has at most one copy of each piece, small change aside.
@@ -75,10 +87,8 @@ pub(super) fn assignable_pairs(parameters: &Parameters, arrays: &Arrays) -> Vec<
 
 /// The whole pool, with the [`assignable_pairs`].
 pub(super) fn imbalances(rules: &Rules, parameters: &Parameters, pairs: &[(usize, usize)]) -> Vec<DesignRow> {
-    let is_large = |&(_, asset): &(usize, Asset)| {
-        matches!(asset, Asset::Piece(_) | Asset::Held(_)) && small_change(rules, asset).is_none()
-    };
-    let pieces: Vec<usize> = parameters.indexed().filter(is_large).map(|(index, _)| index).collect();
+    let pieces: Vec<usize> =
+        parameters.indexed().filter(|&(_, asset)| is_piece(rules, asset)).map(|(index, _)| index).collect();
     let mut rows = Vec::new();
     piece_rows(&pieces, &mut Vec::new(), &mut rows);
     let rows = pairs.iter().fold(rows, |rows, &(piece, pair)| with_and_without_pair(rows, piece, pair));

@@ -11,7 +11,7 @@ use super::brief::{Aim, Assignment, Brief, ShallowGames, every_value};
 use super::feasible::Feasible;
 use super::pairs::ForeseenPair;
 use super::planner::{Planner, pairs_played};
-use super::{depth, pool};
+use super::{depth, large, pool};
 use crate::evidence::model::Model;
 use crate::evidence::rounds::{AfterSettling, Played, pooled};
 use crate::evidence::schedule::{Budgets, DOUBLINGS_PER_RUNG, Purpose, Round, Rung, SETTLING_ROUNDS};
@@ -68,6 +68,7 @@ pub(crate) struct Strategy {
     pub shallow_budget: Option<(Budget, f64)>,
     design: Design,
     pool: Vec<DesignRow>,
+    large: Vec<DesignRow>,
     guesses: Guesses,
 }
 
@@ -106,12 +107,10 @@ impl Strategy {
         for pair in &foreseen_pairs {
             pool.iter_mut().for_each(|row| pair.add_to(row));
         }
-        if let Some(company) = &model.company {
-            for row in &mut pool {
-                let terms = company.terms(&company.armies_for(&parameters.imbalance(row), false));
-                row.0.extend(parameters.row_of(terms).expect("the model has these terms").0);
-            }
-        }
+        let pool = pool.into_iter().map(|row| model.with_own_company(row)).collect();
+        let measures_all = experiment.targets.is_empty() && brief.head_to_head.is_none();
+        let plays_large = measures_all && experiment.design == Design::Adaptive && !model.conditions.is_given();
+        let large = if plays_large { large::rows(&model) } else { Vec::new() };
         let unit = experiment.unit()?;
         let wants_shallow_games = brief.shallow_games != ShallowGames::None && !model.has_ladder();
         let shallow_budget = depth::smaller_budget(experiment.budget()).filter(|_| wants_shallow_games);
@@ -127,6 +126,7 @@ impl Strategy {
             shallow_budget,
             design: experiment.design,
             pool,
+            large,
             guesses: Guesses::new(experiment, &model, unit),
             model,
             brief,
@@ -154,14 +154,20 @@ impl Strategy {
         let steering_pairs = rungs.clone().filter(|&rung| rung == steering_rung).count();
         let other_pairs = rungs.clone().count() - steering_pairs;
 
-        let wanted = steering_pairs - self.head_to_head(round, steering_pairs);
+        let fixed = match self.brief.head_to_head {
+            None if !round.is_early() => {
+                large::share_of(steering_pairs, &self.large, &self.model, &knowledge.coefficients, can_build)
+            }
+            _ => self.head_to_head(round, steering_pairs),
+        };
+        let wanted = steering_pairs - fixed.len();
         let unknown = knowledge.unknown_pairs * wanted as f64 / steering_pairs as f64;
         let chosen = self.choose(&mut planner, round, wanted, unknown, random)?;
         let mut others = match self.budgets {
             Budgets::Ladder => self.upper_pairs(&mut planner, round, other_pairs, random)?,
             _ => self.shallow_pairs(&mut planner, &chosen, other_pairs, random),
         };
-        let mut steering = self.with_head_to_head(&chosen, steering_pairs, random);
+        let mut steering = self.shuffled(&chosen, fixed, random);
         let planned = |(pair, rung): (u64, Rung)| {
             let assignment = if rung == steering_rung { steering.pop() } else { others.pop() };
             let assignment = assignment.expect("each pair was planned");
@@ -197,26 +203,26 @@ impl Strategy {
         }
     }
 
-    /// How many of so many pairs play the question's own imbalance. The others settle the engine, which matters most
+    /// Those of so many pairs that play the question's own imbalance. The others settle the engine, which matters most
     /// at first, and fix the scale.
-    fn head_to_head(&self, round: &Round, pairs: usize) -> usize {
-        match self.brief.head_to_head {
-            None => 0,
-            Some(_) if !self.model.measures_pieces() => pairs,
-            Some(_) if round.is_early() => pairs / 2,
-            Some(_) => 2 * pairs / 3,
-        }
+    fn head_to_head(&self, round: &Round, pairs: usize) -> Vec<Assignment> {
+        let share = match self.model.measures_pieces() {
+            false => pairs,
+            true if round.is_early() => pairs / 2,
+            true => 2 * pairs / 3,
+        };
+        self.brief.head_to_head.iter().cycle().take(share).cloned().collect()
     }
 
-    /// The upper rungs and a question's own imbalance are played as the value is defined, so they lean on no model.
+    /// The upper rungs, and an imbalance that is measured as a whole, are played as the value is defined. So they lean on
+    /// no model.
     fn company(&self, assignment: &Assignment, rung: Rung, random: &mut Random) -> Company {
-        let is_head_to_head = self.brief.head_to_head.as_ref().is_some_and(|it| it.purpose == assignment.purpose);
-        if is_head_to_head || !self.budgets.waits_for(rung) || self.model.company.is_none() {
+        let is_a_whole = matches!(assignment.purpose, Purpose::Trade | Purpose::Balance | Purpose::Large);
+        if is_a_whole || !self.budgets.waits_for(rung) || self.model.company.is_none() {
             return Company::Own;
         }
         // A position that the user has given keeps its other men.
-        let is_given = self.model.conditions.fen.is_some() || self.model.conditions.book.is_some();
-        let choices = if is_given { &COMPANIES[..2] } else { &COMPANIES };
+        let choices = if self.model.conditions.is_given() { &COMPANIES[..2] } else { &COMPANIES };
         *choices.choose(random).expect("there are choices")
     }
 
@@ -302,11 +308,12 @@ impl Strategy {
         planner.pairs_played.clear();
         planner.scale_percent = UPPER_SCALE_PERCENT;
         planner.singles_percent = 0;
-        let wanted = pairs - self.head_to_head(round, pairs);
+        let head_to_head = self.head_to_head(round, pairs);
+        let wanted = pairs - head_to_head.len();
         let so_far = round.pairs.end as f64 * self.budgets.share(Rung::Top);
         let unknown = so_far.max(UPPER_PAIRS) * wanted as f64 / pairs.max(1) as f64;
         let chosen = self.choose(planner, round, wanted, unknown, random)?;
-        Ok(self.with_head_to_head(&chosen, pairs, random))
+        Ok(self.shuffled(&chosen, head_to_head, random))
     }
 
     fn shallow_pairs(
@@ -330,12 +337,12 @@ impl Strategy {
         imbalances.map(|imbalance| Assignment { imbalance, purpose: Purpose::Depth }).collect()
     }
 
-    /// The chosen pairs, and enough of the question's own to make so many, in random order.
-    fn with_head_to_head(&self, chosen: &[(usize, Purpose)], count: usize, random: &mut Random) -> Vec<Assignment> {
+    /// The chosen pairs and some others, in random order.
+    fn shuffled(&self, chosen: &[(usize, Purpose)], others: Vec<Assignment>, random: &mut Random) -> Vec<Assignment> {
         let imbalance = |place: usize| self.model.parameters.imbalance(&self.pool[place]);
         let mut pairs: Vec<_> =
             chosen.iter().map(|&(place, purpose)| Assignment { imbalance: imbalance(place), purpose }).collect();
-        pairs.extend(self.brief.head_to_head.iter().cycle().take(count - chosen.len()).cloned());
+        pairs.extend(others);
         pairs.shuffle(random);
         pairs
     }

@@ -6,14 +6,17 @@
 use pawnbroker_engine::{Color, PieceValues, Position};
 use pawnbroker_selfplay::{Asset, Imbalance};
 
-use crate::fit::{CompanyTerm, Term};
+use crate::fit::{CompanyTerm, Parameters, Term};
 
 /// A kind of man, on the board or in hand.
 #[derive(Clone)]
 struct Man {
     asset: Asset,
-    /// Its worth as a share of the strongest piece's, and its place from the weakest piece to the strongest. Both
-    /// follow from the rules alone, and are in sixteenths. A pawn has neither.
+    /// The place of its coefficient.
+    place: usize,
+    /// What it is taken to be worth, on any scale. A pawn has nothing here.
+    value: Option<f64>,
+    /// That as a share of the strongest piece's, and its place from the weakest piece to the strongest, in sixteenths.
     worth: i32,
     strength: Option<i32>,
     /// How many White and Black have in the array.
@@ -56,25 +59,33 @@ impl Change<'_> {
 }
 
 impl Company {
-    pub fn new(base: &Position, assets: impl Iterator<Item = Asset>) -> Company {
+    /// The pieces are weighed by their mobility.
+    pub fn new(base: &Position, parameters: &Parameters) -> Company {
         let rules = base.rules();
         let derived = PieceValues::derived(rules);
-        let kind_of =
-            |asset| if let Asset::Piece(kind) | Asset::Held(kind) = asset { Some((asset, kind)) } else { None };
-        let men: Vec<_> = assets.filter_map(kind_of).collect();
-        let pieces = men.iter().filter(|&&(_, kind)| !rules.is_pawn(kind)).map(|&(_, kind)| derived.get(kind));
-        let (weakest, strongest) = (pieces.clone().min().unwrap_or(0), pieces.max().unwrap_or(1));
-        let in_parts = |part: i32, whole: i32| (2 * CompanyTerm::WHOLE * part + whole) / (2 * whole.max(1));
-        let man = |(asset, kind)| {
-            let is_piece = !rules.is_pawn(kind);
-            Man {
-                asset,
-                worth: if is_piece { in_parts(derived.get(kind), strongest) } else { 0 },
-                strength: is_piece.then(|| in_parts(derived.get(kind) - weakest, strongest - weakest)),
-                in_array: count(base, asset),
-            }
+        let man = |(place, asset)| {
+            let (Asset::Piece(kind) | Asset::Held(kind)) = asset else { return None };
+            let value = (!rules.is_pawn(kind)).then(|| f64::from(derived.get(kind)));
+            Some(Man { asset, place, value, worth: 0, strength: None, in_array: count(base, asset) })
         };
-        Company { men: men.into_iter().map(man).collect() }
+        Company { men: parameters.indexed().filter_map(man).collect() }.weighed_by(&[])
+    }
+
+    /// The same with the pieces weighed by these values, which are by the place of their coefficients.
+    pub fn weighed_by(&self, values: &[(usize, f64)]) -> Company {
+        let mut men = self.men.clone();
+        for man in men.iter_mut().filter(|man| man.value.is_some()) {
+            man.value = values.iter().find(|value| value.0 == man.place).map(|value| value.1.max(0.0)).or(man.value);
+        }
+        let pieces = men.iter().filter_map(|man| man.value);
+        let weakest = pieces.clone().fold(f64::INFINITY, f64::min);
+        let strongest = pieces.fold(0.0, f64::max);
+        let in_parts = |part: f64, whole: f64| (f64::from(CompanyTerm::WHOLE) * part / whole.max(1e-9)).round() as i32;
+        for man in &mut men {
+            man.worth = man.value.map_or(0, |value| in_parts(value, strongest));
+            man.strength = man.value.map(|value| in_parts(value - weakest, strongest - weakest));
+        }
+        Company { men }
     }
 
     pub fn armies_in(&self, start: &Position) -> Armies {
@@ -116,7 +127,7 @@ impl Company {
     }
 
     /// White's count of each term.
-    pub fn terms(&self, armies: &Armies) -> [(Term, i32); 3] {
+    pub fn terms(&self, armies: &Armies) -> [(Term, i32); 4] {
         let changes = self.changes(armies);
         let pieces = || changes.iter().filter_map(|change| Some((change, change.man.strength?)));
         let count = |term| match term {
@@ -141,6 +152,15 @@ impl Company {
                 let further = pieces().map(|(change, _)| change.man.worth * change.further[change.holder()]);
                 pawns.sum::<i32>() * further.sum::<i32>()
             }
+            // It takes five pieces for this to count, so no imbalance that measures a value has it.
+            CompanyTerm::Outnumbered => {
+                let [white, black] = [1, -1].map(|sign| {
+                    let held = pieces().map(|(change, strength)| ((sign * change.surplus()).max(0), strength));
+                    held.fold((0, 0), |(men, sum), (copies, strength)| (men + copies, sum + copies * strength))
+                });
+                let (fewer, their_strength) = white.min(black);
+                (white.0 - black.0) * (fewer - 1).max(0) * their_strength / fewer.max(1)
+            }
         };
         CompanyTerm::ALL.map(|term| (Term::Company(term), count(term)))
     }
@@ -152,26 +172,44 @@ mod tests {
 
     use super::*;
 
-    fn counts(imbalance: &str, by_adding: bool) -> [i32; 3] {
+    fn counts_by(values: &[(char, f64)], imbalance: &str, by_adding: bool) -> [i32; 4] {
         let rules = Rules::load("chess").unwrap().with_piece('X', "KN").unwrap();
-        let men = rules.kinds().filter(|&kind| rules.is_tradable(kind)).map(Asset::Piece);
-        let company = Company::new(&rules.start(), men);
+        let parameters = Parameters::new(rules.kinds().filter(|&kind| rules.is_tradable(kind)).map(Asset::Piece));
+        let place = |letter| parameters.index(Asset::Piece(rules.kind(letter).unwrap())).unwrap();
+        let values: Vec<_> = values.iter().map(|&(letter, value)| (place(letter), value)).collect();
+        let company = Company::new(&rules.start(), &parameters).weighed_by(&values);
         let armies = company.armies_for(&Imbalance::parse(&rules, imbalance).unwrap(), by_adding);
         company.terms(&armies).map(|(_, count)| count)
+    }
+
+    fn counts(imbalance: &str, by_adding: bool) -> [i32; 4] {
+        counts_by(&[], imbalance, by_adding)
+    }
+
+    #[test]
+    fn the_terms_follow_the_values_and_not_the_letters() {
+        let strong_knight = [('N', 9.0), ('B', 3.0), ('R', 5.0), ('X', 7.0), ('Q', 3.0)];
+        assert_eq!(counts_by(&strong_knight, "N v Q", true)[0], -2 * CompanyTerm::WHOLE);
+    }
+
+    #[test]
+    fn only_a_surplus_of_several_pieces_is_outnumbered() {
+        let outnumbered = ["Q v 3N", "2Q v 2R", "2Q v 5N", "7N v 3Q"].map(|trade| counts(trade, false)[3]);
+        assert_eq!(outnumbered, [0, 0, -3, 8].map(|count| count * CompanyTerm::WHOLE));
     }
 
     #[test]
     fn a_trade_of_single_pieces_from_the_array_has_no_company() {
         for trade in ["Q v R+B", "R v N+2P", "Q+P v R+B+N", "X v R", "X+N v Q", "N v -"] {
-            assert_eq!(counts(trade, false), [0; 3], "{trade}");
+            assert_eq!(counts(trade, false), [0; 4], "{trade}");
         }
     }
 
     #[test]
     fn an_added_queen_is_a_second_copy_and_faces_more_lesser_pieces() {
-        let [levelling, copies, pawns] = counts("Q v N+P", true);
+        let [levelling, copies, pawns, _] = counts("Q v N+P", true);
         assert_eq!(levelling, -2 * CompanyTerm::WHOLE);
         assert!(0 < copies && copies < CompanyTerm::WHOLE && pawns < -CompanyTerm::WHOLE, "{copies}, {pawns}");
-        assert_eq!(counts("N+P v Q", true), [-levelling, -copies, -pawns]);
+        assert_eq!(counts("N+P v Q", true), [-levelling, -copies, -pawns, 0]);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use pawnbroker_engine::Rules;
-use pawnbroker_selfplay::{Asset, Error, GameRecord};
+use pawnbroker_selfplay::{Error, GameRecord};
 
 use super::gallery::Gallery;
 use super::model::{Model, Observation};
@@ -139,8 +139,7 @@ impl Games {
         }
         let is_steering = rung == self.model.steering_rung();
         if is_steering && self.round_mut(game.round as usize).beliefs_from.is_none_or(|pair| game.pair_id() < pair) {
-            let place = |name| self.model.parameters.index(Asset::parse(self.model.rules(), name).ok()?);
-            let beliefs = beliefs_in(&game.beliefs).filter_map(|(name, belief)| Some((place(name)?, belief))).collect();
+            let beliefs = self.model.beliefs(game);
             let round = self.round_mut(game.round as usize);
             round.beliefs = beliefs;
             round.beliefs_from = Some(game.pair_id());

@@ -6,6 +6,7 @@ use pawnbroker_engine::{Color, Kind, PieceValues, Position, Rules};
 use pawnbroker_selfplay::{Asset, Error, GameRecord, Imbalance, Phase, Replay};
 
 use super::company::Company;
+use super::games::beliefs_in;
 use super::schedule::{DOUBLINGS_PER_RUNG, Purpose, Rung};
 use super::settings::{Conditions, Method};
 use crate::fit::{CompanyTerm, DesignRow, Fit, Parameters, Sample, Term};
@@ -57,7 +58,7 @@ impl Model {
             parameters.push(Term::Promotion);
         }
         let has_company = conditions.method == Method::Third && conditions.phase == Phase::Opening;
-        let company = has_company.then(|| Company::new(&base, parameters.indexed().map(|(_, asset)| asset)));
+        let company = has_company.then(|| Company::new(&base, &parameters));
         if has_company {
             CompanyTerm::ALL.into_iter().for_each(|term| parameters.push(Term::Company(term)));
         }
@@ -145,7 +146,9 @@ impl Model {
         }
         let replay = Replay::new(self.rules(), &game.start_fen)?;
         let start = replay.position(0);
-        let row = self.row_of_start(start, &Imbalance::parse(self.rules(), &game.imbalance)?).ok_or_else(foreign)?;
+        let surplus = Imbalance::parse(self.rules(), &game.imbalance)?;
+        // The beliefs are the values that earlier games have measured, so they owe nothing to this game's result.
+        let row = self.row_of_start(start, &surplus, &self.beliefs(game)).ok_or_else(foreign)?;
         let is_added = match &self.company {
             Some(company) => company.is_added(&company.armies_in(start)),
             // Method 2 added the surplus in every other pair.
@@ -154,13 +157,35 @@ impl Model {
         Ok((row, is_added))
     }
 
-    /// The row of a start in which White has this whole surplus; none if some of that is not measured.
-    pub fn row_of_start(&self, start: &Position, surplus: &Imbalance) -> Option<DesignRow> {
+    /// What the engine believed of each piece's coefficient; nothing if it kept its own beliefs.
+    pub fn beliefs(&self, game: &GameRecord) -> Vec<(usize, f64)> {
+        let place = |name| self.parameters.index(Asset::parse(self.rules(), name).ok()?);
+        beliefs_in(&game.beliefs).filter_map(|(name, belief)| Some((place(name)?, belief))).collect()
+    }
+
+    /// Each piece's coefficient in a fit, with its place.
+    pub fn values_in(&self, fit: &Fit) -> Vec<(usize, f64)> {
+        self.parameters.pieces().map(|index| (index, fit.coefficients[index])).collect()
+    }
+
+    /// The row of a start in which White has this whole surplus; none if some of that is not measured. Its company is
+    /// weighed by `values`.
+    pub fn row_of_start(&self, start: &Position, surplus: &Imbalance, values: &[(usize, f64)]) -> Option<DesignRow> {
         let assigned: Imbalance = surplus.terms().chain(self.gap.reversed().terms()).collect();
         let assets = assigned.terms().map(|(asset, count)| (Term::Asset(asset), count));
         let others = [(Term::Army, self.armies_differ().into()), (Term::Promotion, self.promotion_lead(start))];
-        let company = self.company.iter().flat_map(|company| company.terms(&company.armies_in(start)));
+        let company =
+            self.company.iter().flat_map(|company| company.weighed_by(values).terms(&company.armies_in(start)));
         self.parameters.row_of(assets.chain(others).chain(company).chain(self.pawn_files(start)))
+    }
+
+    /// A row of assets, with the company that it has in a trade from the array.
+    pub fn with_own_company(&self, mut row: DesignRow) -> DesignRow {
+        if let Some(company) = &self.company {
+            let terms = company.terms(&company.armies_for(&self.parameters.imbalance(&row), false));
+            row.0.extend(self.parameters.row_of(terms).expect("the model has these terms").0);
+        }
+        row
     }
 
     /// White's surplus of pawns on each file, beyond any that the base has there.

@@ -123,6 +123,8 @@ pub(crate) enum Purpose {
     Precision,
     Scale,
     Singles,
+    /// It sets a few strong pieces against many lesser ones.
+    Large,
     Uniform,
     Trade,
     /// It is played from the start as it stands.
@@ -137,6 +139,7 @@ impl Purpose {
             Purpose::Precision => "precision",
             Purpose::Scale => "scale",
             Purpose::Singles => "singles",
+            Purpose::Large => "large",
             Purpose::Uniform => "uniform",
             Purpose::Trade => "trade",
             Purpose::Balance => "balance",

@@ -57,6 +57,11 @@ pub(crate) struct Conditions {
 }
 
 impl Conditions {
+    /// Whether the games start from positions that the user has given.
+    pub fn is_given(&self) -> bool {
+        self.fen.is_some() || self.book.is_some()
+    }
+
     /// The rung that a game of the run was played on.
     pub fn rung_of(&self, game: &GameRecord) -> Option<Rung> {
         match self.ladder {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::evidence::pooling::{check_compatible, in_order, refuse_overlap};
-use crate::evidence::schedule::{Rung, SETTLING_ROUNDS};
+use crate::evidence::schedule::{Purpose, Rung, SETTLING_ROUNDS};
 use crate::evidence::settings::{Conditions, Settings};
 use crate::fit::{Estimates, FIRST_MOVE, Fit, Newton, Normal, Parameters, Prior, sigmoid};
 use crate::unit::Unit;
@@ -66,6 +66,8 @@ fn cause_to_leave_out(
         Some("forfeit")
     } else if conditions.rung_of(game) != Some(rung) {
         Some(of_another)
+    } else if game.purpose == Purpose::Large.name() {
+        Some("large_imbalance")
     } else if stops_games && game.round as usize >= SETTLING_ROUNDS && !is_never_stopped(seed, game.game_id) {
         // To leave out only the games that did stop would keep too many of the close ones.
         Some("could_be_stopped")
@@ -115,10 +117,10 @@ impl<'a> Selection<'a> {
             ));
         }
         if self.excluded.contains_key("larger_budget") {
-            warnings.push("These are the games on the lowest rung of the ladder, where most were played.".into());
+            warnings.push("Only the ladder's lowest rung is used. For another budget, play a run with --nodes.".into());
         }
         if self.awarded > 0 {
-            warnings.push(format!("{} games were adjudicated, so their leads count as certain wins.", self.awarded));
+            warnings.push(format!("{} games were adjudicated, so their leads count as certain wins. Play without --adjudicate to avoid that.", self.awarded));
         }
         warnings
     }

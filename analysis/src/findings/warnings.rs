@@ -1,6 +1,5 @@
 //! What a reader must know before quoting a result.
 
-use pawnbroker_engine::Color;
 use pawnbroker_selfplay::{Asset, Imbalance};
 
 use super::slips::slips;
@@ -10,7 +9,6 @@ use crate::evidence::rounds::{Counted, pooled};
 use crate::evidence::schedule::{Rung, SETTLING_ROUNDS};
 use crate::evidence::settings::Method;
 use crate::fit::{Estimate, Estimates, p_value};
-use crate::unit::Unit;
 
 /// The chance of reporting that some piece still moves at the top of a ladder, where none does.
 const FALSE_ALARMS: f64 = 0.01;
@@ -18,13 +16,12 @@ const FALSE_ALARMS: f64 = 0.01;
 const MOSTLY_DRAWN: f64 = 0.9;
 
 /// The warnings that hold for any result of these games.
-pub(crate) fn about(evidence: &Evidence, counted: &Counted<'_>, unit: Unit) -> Vec<String> {
+pub(crate) fn about(evidence: &Evidence, counted: &Counted<'_>) -> Vec<String> {
     let warnings = [
         settling(evidence, counted),
         no_top(evidence, counted),
         unsettled_runs(evidence, counted),
         evidence.settings.start_remark.clone(),
-        other_unit(evidence, unit),
         forfeits(evidence),
         first_method(evidence),
     ];
@@ -59,16 +56,7 @@ fn unsettled_runs(evidence: &Evidence, counted: &Counted<'_>) -> Option<String> 
     let left_out = counted.first_rounds.iter().filter(|first_round| first_round.is_none()).count();
     let runs = counted.first_rounds.len();
     (left_out > 0 && evidence.games.model.measures_pieces())
-        .then(|| format!("The engine had not settled in {left_out} of the {runs} runs, whose games are not counted."))
-}
-
-fn other_unit(evidence: &Evidence, unit: Unit) -> Option<String> {
-    let (rules, base) = (evidence.rules(), &evidence.games.model.base);
-    let (usual, _) = rules.unit().filter(|&(usual, _)| usual != unit.kind && evidence.games.model.measures_pieces())?;
-    Color::BOTH.iter().all(|&color| base.count(usual.of(color)) + base.in_hand(usual.of(color)) == 0).then(|| {
-        let (usual, unit) = (rules.piece_name(usual), unit.describe(rules));
-        format!("The start has no {usual}, which is the game's usual unit. The unit here is {unit}.")
-    })
+        .then(|| format!("The engine had not settled in {left_out} of the {runs} runs, whose games are not counted. Extend those runs."))
 }
 
 fn forfeits(evidence: &Evidence) -> Option<String> {
@@ -76,8 +64,12 @@ fn forfeits(evidence: &Evidence) -> Option<String> {
         Method::First => "The method of this run counts them as results",
         _ => "They are left out, with their twins",
     };
-    (evidence.games.forfeits > 0)
-        .then(|| format!("The engine forfeited {} of the games. {fate}.", evidence.games.forfeits))
+    (evidence.games.forfeits > 0).then(|| {
+        format!(
+            "The engine forfeited {} of the games. {fate}. Their `forfeit` column says what to mend.",
+            evidence.games.forfeits
+        )
+    })
 }
 
 fn first_method(evidence: &Evidence) -> Option<String> {

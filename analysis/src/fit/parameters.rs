@@ -34,7 +34,8 @@ pub(crate) enum Term {
     Company(CompanyTerm),
 }
 
-/// The ways in which a piece's worth depends on its company. Each is nothing in a trade from the game's own array.
+/// The ways in which a piece's worth depends on its company. Each is nothing in a trade of single pieces from the
+/// game's own array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CompanyTerm {
     /// What the strongest piece loses for each further piece of the weakest kind that the enemy has.
@@ -43,10 +44,13 @@ pub(crate) enum CompanyTerm {
     Copies,
     /// What a pawn gains for each further strongest piece on the board.
     Pawns,
+    /// What a surplus of two strongest pieces loses for each piece by which the enemy's surplus outnumbers it.
+    Outnumbered,
 }
 
 impl CompanyTerm {
-    pub const ALL: [CompanyTerm; 3] = [CompanyTerm::Levelling, CompanyTerm::Copies, CompanyTerm::Pawns];
+    pub const ALL: [CompanyTerm; 4] =
+        [CompanyTerm::Levelling, CompanyTerm::Copies, CompanyTerm::Pawns, CompanyTerm::Outnumbered];
     /// The count of the strongest piece. Others count for less.
     pub const WHOLE: i32 = 16;
 
@@ -55,6 +59,7 @@ impl CompanyTerm {
             CompanyTerm::Levelling => "levelling",
             CompanyTerm::Copies => "copies",
             CompanyTerm::Pawns => "pawns",
+            CompanyTerm::Outnumbered => "outnumbered",
         }
     }
 
@@ -63,7 +68,7 @@ impl CompanyTerm {
     fn spread(self) -> f64 {
         let of_the_whole = match self {
             CompanyTerm::Levelling => 0.2,
-            CompanyTerm::Copies => 0.4,
+            CompanyTerm::Copies | CompanyTerm::Outnumbered => 0.4,
             CompanyTerm::Pawns => 0.05,
         };
         of_the_whole / f64::from(CompanyTerm::WHOLE)
@@ -117,6 +122,11 @@ impl Parameters {
         let terms = row.0.iter().map(|&(index, count)| (index % self.len(), count));
         let is_kept = |&(index, _): &(usize, i32)| !matches!(self.terms[index], Term::Company(_) | Term::FirstMove);
         DesignRow(terms.filter(is_kept).collect())
+    }
+
+    /// Whether a row has an imbalance larger than any that the values are measured by.
+    pub fn is_large(&self, row: &DesignRow) -> bool {
+        row.0.iter().any(|&(index, _)| self.terms[index] == Term::Company(CompanyTerm::Outnumbered))
     }
 
     /// None if the unit's piece is not measured.

@@ -196,7 +196,7 @@ fn handicaps(evidence: &Evidence, fit: &Fit, side: Color, scale: Scale) -> Vec<H
         }
         // The surplus is counted afresh, since a pair may go with a piece.
         let start = Position::from_setup(rules, &start).ok()?;
-        let left = model.row_of_start(&start, &Imbalance::of(&start))?.contrast();
+        let left = model.row_of_start(&start, &Imbalance::of(&start), &model.values_in(fit))?.contrast();
         let without: Imbalance = men.into_iter().map(|kind| (Asset::Piece(kind), 1)).collect();
         Some(Handicap {
             side: side.to_string().to_lowercase(),
@@ -234,7 +234,7 @@ impl Balance {
         }
         let forced_win = ForcedWin::find(evidence);
         let mut warnings: Vec<String> = forced_win.iter().map(|win| win.sentence.clone()).collect();
-        warnings.extend(warnings::about(evidence, &counted, unit));
+        warnings.extend(warnings::about(evidence, &counted));
         if MANY_REPEATS * (played - distinct) > played {
             warnings.push(format!(
                 "Only {distinct} of {played} games differ, since this start has few good openings. \

@@ -89,9 +89,9 @@ struct Fitted<'a> {
 }
 
 impl<'a> Fitted<'a> {
-    fn new(evidence: &'a Evidence, counted: &'a Counted<'a>) -> Result<Fitted<'a>, Error> {
-        let warnings = warnings::about(evidence, counted, evidence.scale(None)?.0);
-        Ok(Fitted { evidence, fit: &counted.fit, drift: evidence.trend(counted), warnings })
+    fn new(evidence: &'a Evidence, counted: &'a Counted<'a>) -> Fitted<'a> {
+        let warnings = warnings::about(evidence, counted);
+        Fitted { evidence, fit: &counted.fit, drift: evidence.trend(counted), warnings }
     }
 }
 
@@ -240,8 +240,7 @@ impl Claims {
     /// Gives each claim its verdict, from the evidence of [`Claims::experiment`] and from searches of `nodes` nodes.
     pub fn judge(&self, evidence: Option<&Evidence>, nodes: u64) -> Result<Vec<ClaimResult>, Error> {
         let counted = evidence.map(|evidence| evidence.games.counted());
-        let fitted =
-            evidence.zip(counted.as_ref()).map(|(evidence, counted)| Fitted::new(evidence, counted)).transpose()?;
+        let fitted = evidence.zip(counted.as_ref()).map(|(evidence, counted)| Fitted::new(evidence, counted));
         // The top of a ladder is strong play, which is what the claims are about.
         let has_ladder = evidence.is_some_and(|evidence| evidence.games.model.has_ladder());
         let result = |test: &Test| {

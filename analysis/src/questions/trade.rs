@@ -10,13 +10,14 @@ use serde_json::json;
 use super::inquiry::{Inquiry, Report};
 use super::values::report::of_values;
 use crate::design::brief::{Aim, Assignment, Brief, ShallowGames};
+use crate::design::pool;
 use crate::evidence::Evidence;
 use crate::evidence::model::Model;
 use crate::evidence::rounds::Counted;
 use crate::evidence::schedule::{Purpose, Rung};
 use crate::experiment::Experiment;
 use crate::findings::{GameCounts, warnings};
-use crate::fit::{Contrast, Estimate, Term, sigmoid};
+use crate::fit::{Contrast, Estimate, Fit, Term, sigmoid};
 use crate::unit::Unit;
 
 /// A predicted trade is the mean over so many arrays, which differ where room must be made.
@@ -136,9 +137,10 @@ pub struct Trade {
 }
 
 /// The mean row of a trade from the game's own array.
-fn mean_row(model: &Model, arrays: &Arrays, assigned: &Imbalance) -> Result<Contrast, Error> {
+fn mean_row(model: &Model, arrays: &Arrays, assigned: &Imbalance, fit: &Fit) -> Result<Contrast, Error> {
     let starts = (0..ARRAYS_TRIED).filter_map(|seed| arrays.unscreened(assigned, Company::Own, Color::White, seed));
-    let row = |start| model.row_of_start(&start, &arrays.surplus(assigned, 0, &start));
+    let values = model.values_in(fit);
+    let row = |start| model.row_of_start(&start, &arrays.surplus(assigned, 0, &start), &values);
     let rows: Option<Vec<_>> = starts.take(ARRAYS_AVERAGED).map(row).collect();
     let rows = rows.filter(|rows| !rows.is_empty()).ok_or_else(|| {
         Error::Input(format!("{} holds something that these runs have not measured", assigned.describe(model.rules())))
@@ -166,7 +168,7 @@ impl Trade {
             score: None,
             worth: None,
             excluded: evidence.games.excluded(),
-            warnings: warnings::about(evidence, counted, unit),
+            warnings: warnings::about(evidence, counted),
         }
     }
 
@@ -197,12 +199,13 @@ impl Trade {
         let conditions = &model.conditions;
         let setting = conditions.fen.is_some().then(|| model.base.clone());
         let arrays = Arrays::new(model.rules(), setting, conditions.phase).with_pawns(conditions.pawns);
-        let mut lead = mean_row(model, &arrays, &to_assign(trade, model, &arrays, conditions.phase)?)?;
-        let (unit, scale) = evidence.scale(unit)?;
+        let assigned = to_assign(trade, model, &arrays, conditions.phase)?;
         let counted = evidence.games.counted();
-        // This trade strays from the model as any other does.
+        let mut lead = mean_row(model, &arrays, &assigned, &counted.fit)?;
+        let (unit, scale) = evidence.scale(unit)?;
+        // This trade strays from the model as any other does, or further if it is larger.
         let (fit, departure) = counted.fit.with_departure();
-        lead.push((departure, 1.0));
+        lead.push((departure, pool::relative_scatter(model.rules(), &assigned)));
         Ok(Trade {
             predicted: true,
             counted_games: 2 * counted.pairs(model),

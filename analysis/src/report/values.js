@@ -6,6 +6,7 @@ const COMPANY = {
   levelling: "The strongest piece loses, for each further enemy piece of the weakest kind",
   copies: "A further copy of the strongest piece adds, beyond the copy before it",
   pawns: "A pawn gains, for each further strongest piece on the board",
+  outnumbered: "A surplus of two strongest pieces loses, for each piece by which it is outnumbered",
 };
 
 // The unit's own value has no error, and so says nothing.

@@ -160,6 +160,7 @@ fn differences(values: &Values) -> String {
         ("freed promotion", values.freed_promotion, "being free to promote to a stronger piece"),
         ("levelling", company("levelling"), "what the strongest piece loses for each further weak enemy"),
         ("further copy", company("copies"), "what it adds beyond the copy before it"),
+        ("outnumbered", company("outnumbered"), "what two of them lose for each enemy beyond two"),
     ];
     let measured = others.into_iter().filter(|(_, value, _)| value.is_some());
     rows.extend(measured.map(|(name, value, meaning)| vec![name.into(), estimate(value), meaning.into()]));

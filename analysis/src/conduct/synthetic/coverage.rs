@@ -11,8 +11,6 @@ use crate::fit::{Estimate, Scale, Term};
 
 const TRIALS: u64 = 500;
 const QUICK_TRIALS: u64 = 40;
-/// Unless this is set, the ladder has fewer trials, and none with many pieces. All of them take hours.
-const IN_FULL: &str = "PAWNBROKER_FULL_TESTS";
 
 /// Each quantity's estimates over the trials, with its true value.
 #[derive(Default)]
@@ -73,7 +71,8 @@ impl Trials {
         (self.in_the_unit().map(square).sum::<f64>() / self.in_the_unit().count() as f64).sqrt()
     }
 
-    fn check(&self) {
+    /// Prints how often each interval has covered the truth, and names what falls short.
+    fn faults(&self) -> Vec<String> {
         let mut faults = Vec::new();
         for (name, results) in &self.0 {
             let covered = results.iter().filter(|(estimate, truth)| estimate.covers(*truth)).count();
@@ -81,7 +80,7 @@ impl Trials {
             // A range holds two intervals, and a drift is allowed more of its own than it has here.
             let most = if name.starts_with("range") || name.ends_with("doubling") { 500 } else { 490 };
             if !(460..=most).contains(&covered) {
-                faults.push((name, covered));
+                faults.push(format!("{name} is covered in {covered} of {TRIALS} trials"));
             }
         }
         let scatter = self.scatter();
@@ -89,8 +88,14 @@ impl Trials {
             "The median margin is {:.3}, and the scatter {scatter:.2} times the claimed error.",
             self.median_margin()
         );
-        assert_eq!(faults, [], "covered too seldom or too often in {TRIALS} trials");
-        assert!((0.9..1.1).contains(&scatter), "the scatter is {scatter} times the claimed error");
+        if !(0.9..1.1).contains(&scatter) {
+            faults.push(format!("the scatter is {scatter} times the claimed error"));
+        }
+        faults
+    }
+
+    fn check(&self) {
+        assert_eq!(self.faults(), [""; 0]);
     }
 }
 
@@ -120,39 +125,54 @@ fn on_a_ladder(experiment: &mut Experiment) {
     experiment.nodes = 8000;
 }
 
-fn check_ladder(drift: Nature) {
-    let nature = Nature { levelling: 0.25, discount: 0.05, misfit: 0.05, stops_early: true, ..drift };
-    let [usual, tenfold] = [3000, 30_000].map(|games| Goal::new(Some(games), None));
-    let world = World::new("chess1010", on_a_ladder).with(nature);
-    if std::env::var_os(IN_FULL).is_none() {
+/// Three ways for values to move with the budget, each with company.
+fn drifts() -> [Nature; 3] {
+    let company =
+        Nature { levelling: 0.25, discount: 0.05, crowding: 2.0, misfit: 0.05, stops_early: true, ..Nature::default() };
+    [
+        Nature { drift: 0.03, flattens: true, ..company },
+        Nature { drift: 0.03, ..company },
+        Nature { drift: 0.015, own_drift: 0.015, ..company },
+    ]
+}
+
+#[test]
+fn on_a_ladder_with_company_and_each_drift() {
+    for nature in drifts() {
+        let world = World::new("chess1010", on_a_ladder).with(nature);
         // So few trials can only judge all the intervals together.
-        let trials = Trials::of(&world, usual, QUICK_TRIALS);
+        let trials = Trials::of(&world, Goal::new(Some(3000), None), QUICK_TRIALS);
         let covered = trials.in_the_unit().filter(|(estimate, truth)| estimate.covers(*truth)).count();
         let share = covered as f64 / (QUICK_TRIALS as usize * trials.0.len()) as f64;
         assert!(share >= 0.9 && (0.75..1.25).contains(&trials.scatter()), "{share}, {}", trials.scatter());
-        return;
-    }
-    for world in [world, World::with_many_pieces(on_a_ladder).with(nature)] {
-        let [usual, tenfold] = [usual, tenfold].map(|goal| {
-            let trials = Trials::of(&world, goal, TRIALS);
-            trials.check();
-            trials.median_margin()
-        });
-        assert!(tenfold <= 0.38 * usual, "ten times the games leave {tenfold} of a margin of {usual}");
     }
 }
 
-#[test]
-fn on_a_ladder_with_company_and_a_drift_that_flattens() {
-    check_ladder(Nature { drift: 0.03, flattens: true, ..Nature::default() });
+fn check_in_full(world: &World) {
+    let [usual, tenfold] = [3000, 30_000].map(|games| Trials::of(world, Goal::new(Some(games), None), TRIALS));
+    assert_eq!([usual.faults(), tenfold.faults()], [[""; 0]; 2]);
+    let [usual, tenfold] = [usual, tenfold].map(|trials| trials.median_margin());
+    assert!(tenfold <= 0.38 * usual, "ten times the games leave {tenfold} of a margin of {usual}");
 }
 
-#[test]
-fn on_a_ladder_with_company_and_a_drift_that_goes_on() {
-    check_ladder(Nature { drift: 0.03, ..Nature::default() });
+macro_rules! in_full {
+    ($($name:ident: $drift:literal),*) => {$(
+        mod $name {
+            use super::*;
+
+            #[test]
+            #[ignore = "it takes minutes"]
+            fn with_6_pieces() {
+                check_in_full(&World::new("chess1010", on_a_ladder).with(drifts()[$drift]));
+            }
+
+            #[test]
+            #[ignore = "it takes minutes"]
+            fn with_24_pieces() {
+                check_in_full(&World::with_many_pieces(on_a_ladder).with(drifts()[$drift]));
+            }
+        }
+    )*};
 }
 
-#[test]
-fn on_a_ladder_with_company_and_a_drift_that_differs_by_piece() {
-    check_ladder(Nature { drift: 0.015, own_drift: 0.015, ..Nature::default() });
-}
+in_full!(a_drift_that_flattens: 0, a_drift_that_goes_on: 1, a_drift_that_differs_by_piece: 2);

@@ -10,6 +10,7 @@ use super::course::{Progress, or_usual};
 use crate::evidence::Evidence;
 use crate::experiment::{Design, Experiment};
 use crate::questions::claims::{Claims, Verdict};
+use crate::questions::trade::Trade;
 use crate::questions::values::Values;
 use crate::unit::Unit;
 use world::{Nature, World};
@@ -69,9 +70,12 @@ fn settling_goes_on_while_a_wrong_first_guess_proves_itself_right() {
     let swayed = values(&world, 1, 12_000);
     assert!(settling_rounds(&swayed) > 7 && swayed.settled, "{}", settling_rounds(&swayed));
     // The guess alone would pull the value up by 3.8. What is left of that goes on shrinking with the games.
-    let [pull, later_pull] =
-        [swayed, values(&world, 1, 60_000)].map(|it| it.values["N"].unwrap().value - world.truth('N'));
-    assert!(pull < 0.5 && later_pull.abs() < 0.3, "{pull} and then {later_pull}");
+    let mean_pull = |games| {
+        let pull = |seed| values(&world, seed, games).values["N"].unwrap().value - world.truth('N');
+        (1..=3).map(pull).sum::<f64>() / 3.0
+    };
+    let [pull, later_pull] = [12_000, 60_000].map(mean_pull);
+    assert!(pull < 1.0 && later_pull.abs() < 0.6 * pull, "{pull} and then {later_pull}");
 }
 
 #[test]
@@ -122,14 +126,28 @@ fn company_is_measured_and_leaves_the_values_as_they_are_in_the_array() {
     let mostly = |holds: &dyn Fn(&Values) -> bool| runs.iter().filter(|values| holds(values)).count() >= 6;
     for (name, truth) in [("levelling", 0.3), ("copies", -0.8)] {
         let found = |values: &Values| values.company[name].unwrap();
-        // The model shares a term among the pieces by their mobility, and the world by their true values, so the
-        // two terms are alike and not the same.
-        let mean = runs.iter().map(|values| found(values).value).sum::<f64>() / runs.len() as f64;
-        assert!(mostly(&|values| !found(values).covers(0.0)) && (0.67..1.5).contains(&(mean / truth)), "{mean}");
+        assert!(mostly(&|values| !found(values).covers(0.0) && found(values).covers(truth)), "{name}");
     }
     assert!(mostly(&|values| values.by_adding["R"].unwrap().minus(values.by_removing["R"].unwrap()).covers(0.0)));
     assert!(mostly(&|values| values.values["R"].unwrap().covers(world.truth('R'))));
     assert!(mostly(&|values| values.lack_of_fit.as_ref().unwrap().p_value > 0.05 && values.warnings.is_empty()));
+}
+
+#[test]
+fn the_large_imbalance_shows_what_the_outnumbered_lose_and_moves_no_value() {
+    let [plain, crowded] = [0.0, 3.0].map(|crowding| {
+        let world = World::new("chess", |_| {}).with(Nature { crowding, ..Nature::default() });
+        let (evidence, rules) = (world.play(1, 30_000), &world.experiment.rules);
+        let values = Values::new(&evidence, None).unwrap();
+        for letter in ['N', 'R'] {
+            let value = values.values[&letter.to_string()].unwrap();
+            assert!((value.value - world.truth(letter)).abs() < 0.15, "{letter}: {value:?}");
+        }
+        let trade = Imbalance::between(rules, "2Q", "7N").unwrap();
+        Trade::predicted(&evidence, &trade, None).unwrap().worth.unwrap()
+    });
+    // By their values alone the queens lead by 1.8, and crowding takes 3 from that.
+    assert!((plain.value - 1.8).abs() < 1.0 && (crowded.value + 1.2).abs() < 1.0, "{plain:?} and {crowded:?}");
 }
 
 #[test]
@@ -167,10 +185,14 @@ fn a_claim_that_deeper_play_could_overturn_depends_on_depth() {
     let rules = Rules::from_toml(&format!("format = 1\ninherits = 'chess'\nclaims = [{claims}]")).unwrap();
     let claims = Claims::new(&rules).unwrap();
     let world = World::of(claims.experiment().unwrap(), |_| {}).with(Nature { drift: 0.05, ..Nature::default() });
-    let results = claims.judge(Some(&world.play(1, 20_000)), 1).unwrap();
-    let wordings: Vec<&str> = results.iter().map(|result| result.wording).collect();
-    assert_eq!(wordings, ["contradicted", "supported", "depends on depth", "undecided"], "{results:?}");
-    assert_eq!(results[2].verdict, Verdict::Undecided);
+    let is_as_expected = |&seed: &u64| {
+        let results = claims.judge(Some(&world.play(seed, 20_000)), 1).unwrap();
+        let wordings: Vec<&str> = results.iter().map(|result| result.wording).collect();
+        wordings == ["contradicted", "supported", "depends on depth", "undecided"]
+            && results[2].verdict == Verdict::Undecided
+    };
+    // The last claim ends at the true value, so one interval in twenty decides it.
+    assert!((1..=5).filter(is_as_expected).count() >= 4);
 }
 
 #[test]

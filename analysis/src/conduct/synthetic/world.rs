@@ -54,6 +54,8 @@ pub struct Nature {
     pub levelling: f64,
     /// The share of its value by which each copy of a piece is worth less than the one before.
     pub discount: f64,
+    /// What an outnumbered surplus loses for each of its strongest pieces but one.
+    pub crowding: f64,
     /// The share of its value that a worthless piece would gain on the strongest with each doubling.
     pub drift: f64,
     /// Whether that drift has stopped by the second rung of a ladder.
@@ -189,7 +191,14 @@ impl World {
             let copies = (white * (white + 1.0) - black * (black + 1.0)) / 2.0;
             self.nature.levelling * (white - black) * levelled - self.nature.discount * truth * copies
         };
-        pieces.iter().map(of_piece).sum()
+        let surplus =
+            |sign: f64| pieces.iter().map(move |&(truth, [white, black])| (truth, (sign * (white - black)).max(0.0)));
+        let men = |sign| surplus(sign).map(|(_, copies)| copies).sum::<f64>();
+        let crowded = |sign: f64| {
+            let strength: f64 = surplus(sign).map(|(truth, copies)| copies * (1.0 - (UNIT - truth) / range)).sum();
+            if men(sign) < men(-sign) { (strength - 1.0).max(0.0) } else { 0.0 }
+        };
+        pieces.iter().map(of_piece).sum::<f64>() + self.nature.crowding * (crowded(-1.0) - crowded(1.0))
     }
 
     /// The first army's lead in log-odds, given what its company adds in the unit.
@@ -232,10 +241,16 @@ impl World {
     /// Twins share their luck half of the time, and games are often drawn.
     fn play_round(&self, seed: u64, round: &Round, plan: &Plan, games: &mut Games, random: &mut Random) {
         let model = self.model();
+        let belief = |(index, asset)| match asset {
+            Asset::Piece(kind) => Some((index, f64::from(plan.beliefs[0].values.get(kind)))),
+            _ => None,
+        };
+        let beliefs: Vec<_> = model.parameters.indexed().filter_map(belief).collect();
+        let weighed = model.company.as_ref().map(|company| company.weighed_by(&beliefs));
         for (_, pair) in round.pairs.clone().zip(&plan.pairs) {
             let imbalance = &pair.assignment.imbalance;
             let armies = self.armies(imbalance, pair.company, random);
-            let company = model.company.as_ref().zip(armies.as_ref());
+            let company = weighed.as_ref().zip(armies.as_ref());
             let is_added = company.is_some_and(|(company, armies)| company.is_added(armies));
             let of_company = armies.as_ref().map_or(0.0, |armies| self.of_company(armies));
             let lead = self.lead(seed, pair, &plan.beliefs[pair.beliefs], of_company, is_added);
@@ -256,10 +271,6 @@ impl World {
             let seen = Observation { rows: [row.clone(), row.reversed()], scores: [first, 1.0 - second], is_added };
             games.count(round.number, pair.rung, seen);
         }
-        let belief = |(index, asset)| match asset {
-            Asset::Piece(kind) => Some((index, f64::from(plan.beliefs[0].values.get(kind)))),
-            _ => None,
-        };
-        games.round_mut(round.number).beliefs = model.parameters.indexed().filter_map(belief).collect();
+        games.round_mut(round.number).beliefs = beliefs;
     }
 }

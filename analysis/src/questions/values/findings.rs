@@ -93,7 +93,7 @@ pub struct Values {
     pub rungs: Vec<RungValues>,
     /// The pieces that the top rung of a ladder has clearly moved; none without a ladder, or with too few games on it.
     pub still_moving: Option<Vec<String>>,
-    /// How a piece's worth depends on the other men: `levelling`, `copies` and `pawns`.
+    /// How a piece's worth depends on the other men: `levelling`, `copies`, `pawns` and `outnumbered`.
     pub company: Estimates,
     /// What one doubling of the budget has added to each value; none with too few games at a smaller budget.
     pub per_doubling: Estimates,
@@ -290,7 +290,7 @@ impl Values {
             let whole = vec![(parameters.place(Term::Company(term))?, f64::from(CompanyTerm::WHOLE))];
             Some((term.name().into(), fit.in_units(&whole, scale)))
         });
-        let mut warnings = warnings::about(evidence, &counted, unit);
+        let mut warnings = warnings::about(evidence, &counted);
         warnings.extend(warnings::unmeasured(evidence));
         warnings.extend(warnings::depth(&values, &per_doubling).filter(|_| !model.has_ladder()));
         let has_values = term(Term::Asset(Asset::Piece(unit.kind))).is_some();

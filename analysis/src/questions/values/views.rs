@@ -9,6 +9,11 @@ use crate::evidence::schedule::Rung;
 use crate::evidence::settings::Method;
 use crate::fit::{CompanyTerm, DesignRow, Fit, LackOfFit, Sample, Scale, Term, overrating};
 
+/// The games that the values rest on.
+fn small(model: &Model, sample: &Sample) -> Sample {
+    sample.filtered(|row| !model.parameters.is_large(row))
+}
+
 /// A part of the games cannot tell its company from its values, so it takes the company that all of them show.
 fn in_company_of(whole: &Fit, model: &Model, part: Fit) -> Fit {
     let terms = CompanyTerm::ALL.into_iter().filter_map(|term| model.parameters.place(Term::Company(term)));
@@ -25,13 +30,13 @@ pub(super) fn can_see_unit(part: &Fit, whole: &Fit, scale: Scale) -> bool {
 pub(super) fn by_copies(model: &Model, counted: &Counted<'_>) -> [Fit; 2] {
     [true, false].map(|is_single| {
         let is_kept = |row: &DesignRow| has_single_copies(model.rules(), &model.parameters, row) == is_single;
-        let part = model.fit_rungs(&counted.samples.each_ref().map(|sample| sample.filtered(is_kept)));
+        let part = model.fit_rungs(&counted.samples.each_ref().map(|sample| small(model, sample).filtered(is_kept)));
         in_company_of(&counted.fit, model, part)
     })
 }
 
-fn made_by(counted: &Counted<'_>, rung: Rung, making: usize) -> Sample {
-    Sample::pooled(counted.rounds.iter().map(|round| &round.on(rung).by_making[making]))
+fn made_by(model: &Model, counted: &Counted<'_>, rung: Rung, making: usize) -> Sample {
+    small(model, &Sample::pooled(counted.rounds.iter().map(|round| &round.on(rung).by_making[making])))
 }
 
 /// The fits of the games whose surplus was made by removing, and by adding; none where that is not told apart.
@@ -40,7 +45,7 @@ pub(super) fn by_making(model: &Model, counted: &Counted<'_>) -> Option<[Fit; 2]
     let rung = model.steering_rung();
     let has_both = model.method() == Method::Second || model.company.is_some();
     let whole = has_both.then(|| model.fit(counted.on(rung)))?;
-    Some([0, 1].map(|making| in_company_of(&whole, model, model.fit(&made_by(counted, rung, making)))))
+    Some([0, 1].map(|making| in_company_of(&whole, model, model.fit(&made_by(model, counted, rung, making)))))
 }
 
 /// White's surplus, with each piece counted in sixteenths by some function of its share of the strongest's worth.
@@ -54,7 +59,7 @@ fn weighed(model: &Model, values: &DVector<f64>, row: &DesignRow, weight: impl F
 pub(super) fn lack_of_fit(model: &Model, counted: &Counted<'_>) -> Option<LackOfFit> {
     let parameters = &model.parameters;
     let rung = model.steering_rung();
-    let sample = counted.on(rung);
+    let sample = &small(model, counted.on(rung));
     let fit = model.fit(sample);
     let with_term = |sample: &Sample, count: &dyn Fn(&DesignRow) -> f64| {
         sample.mapped(|row| {
@@ -66,7 +71,7 @@ pub(super) fn lack_of_fit(model: &Model, counted: &Counted<'_>) -> Option<LackOf
     };
     let strong = |row: &DesignRow| weighed(model, &fit.coefficients, row, overrating);
     let men = |row: &DesignRow| weighed(model, &fit.coefficients, row, |_| 1.0);
-    let [removed, added] = [0, 1].map(|making| made_by(counted, rung, making));
+    let [removed, added] = [0, 1].map(|making| made_by(model, counted, rung, making));
     let where_added = |count: &dyn Fn(&DesignRow) -> f64| Sample::pooled([&removed, &with_term(&added, count)]);
 
     let mut patterns = vec![
