@@ -1,6 +1,7 @@
 """The tables of the results pages, each with the commands that reproduce it."""
 
 import shlex
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ from pawnbroker_cli import run
 from studies import STUDIES
 
 Estimate = dict[str, float] | None
+
+WIDTH = 120
 
 # Each game's board, and its letters for the chancellor and the archbishop.
 COMPOUNDS = {
@@ -17,6 +20,7 @@ COMPOUNDS = {
     "grand": ("10x10", "C", "A"),
     "chess1010": ("10x10", "C", "A"),
 }
+LEVELLED = ["chess", "capablanca", "embassy", "grand", "chess1010", "sac"]
 
 
 def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:
@@ -26,10 +30,17 @@ def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:
     return value if low == high else f"{value} [{low}, {high}]"
 
 
-def span(estimate: Estimate, digits: int = 1) -> str:
+def worth(estimate: Estimate) -> str:
+    """A value whose interval is wider than itself is given only by its bound."""
+    if estimate and estimate["high"] - estimate["low"] > abs(estimate["value"]):
+        return f"under {estimate['high']:.2f}"
+    return cell(estimate)
+
+
+def span(estimate: Estimate) -> str:
     if not estimate or estimate["low"] == estimate["high"]:
         return ""
-    return f"{estimate['low']:z.{digits}f} to {estimate['high']:z.{digits}f}"
+    return f"{estimate['low']:z.1f} to {estimate['high']:z.1f}"
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -43,14 +54,22 @@ def shell(commands: list[str]) -> str:
     return "\n```sh\n" + "".join(f"pawnbroker {command}\n" for command in commands) + "```\n"
 
 
+def budget_of(fit: Any) -> str:
+    top = fit["rungs"][-1]
+    return f"{top['nodes']:,} nodes a move, which reach a mean depth of {top['depth']:.1f}"
+
+
 def course_of(fit: Any) -> str:
-    """How the games went, and whatever the command warns of."""
-    drawn = f"{100 * fit['draws'] / max(fit['games'], 1):.1f}%"
-    summary = (
-        f"Of the {fit['games']:,} games, {drawn} were drawn and {fit['capped']} reached the move cap. "
-        f"With equal armies, White's score in percent is {cell(fit['first_move_score'], 100, 1)}.\n"
+    """The budget, how the games went, and whatever the command warns of."""
+    summary = f"The values are for {budget_of(fit)}. "
+    if fit["still_moving"]:
+        summary += f"The top rung has clearly moved {', '.join(fit['still_moving'])}. "
+    summary += (
+        f"Of the {fit['games']:,} games, {fit['draws'] / fit['games']:.1%} were drawn. "
+        f"With equal armies, White's score in percent is {cell(fit['first_move_score'], 100, 1)}."
     )
-    return summary + "".join(f"\n> {warning}\n" for warning in fit["warnings"])
+    quoted = [textwrap.fill(warning, WIDTH, initial_indent="> ", subsequent_indent="> ") for warning in fit["warnings"]]
+    return "\n\n".join([textwrap.fill(summary, WIDTH), *quoted]) + "\n"
 
 
 class Findings:
@@ -76,32 +95,49 @@ class Findings:
         def theirs(value: float | None) -> str:
             return "" if value is None else f"{value:.2f}"
 
+        lowest, is_ladder = fit["rungs"][0], len(fit["rungs"]) > 1
         rows = [
             [
                 f"{letter} {pieces[letter]['name']}",
-                cell(fit["values"][letter]),
-                span(fit["deeper_play"][letter]),
-                cell(fit["in_hand"][letter]) if letter in fit["in_hand"] else "",
+                worth(fit["values"][letter]),
+                worth(lowest["values"][letter]) if is_ladder else span(fit["deeper_play"][letter]),
+                worth(fit["in_hand"][letter]) if letter in fit["in_hand"] else "",
                 theirs(published["values"].get(letter)),
             ]
             for letter in reversed(fit["order"])
         ]
         if fit["bishop_pair"]:
-            rows.append(["bishop pair", cell(fit["bishop_pair"]), "", "", theirs(published.get("bishop_pair"))])
-        header = ["Piece", f"At {fit['unit']}", "In deeper play", "In hand", published["source"]]
+            rows.append(["bishop pair", worth(fit["bishop_pair"]), "", "", theirs(published.get("bishop_pair"))])
+        other_budget = f"At {lowest['nodes']:,} nodes" if is_ladder else "In deeper play"
+        header = ["Piece", f"At {fit['unit']}", other_budget, "In hand", published["source"]]
         return f"{table(header, rows)}\n{course_of(fit)}{shell([self.command(name)])}"
 
     def difference(self, name: str, key: str) -> str:
         fit = self.fits[name]
         return f"{key} is **{cell(fit['differences'][key])}** at {fit['unit']}.\n" + shell([self.command(name)])
 
+    def trade(self, name: str) -> str:
+        answer = self.answer(name)
+        sentence = (
+            f"In `{answer['trade']}` at {budget_of(self.fits[name])}, the first army's score in percent is "
+            f"{cell(answer['score'], 100, 1)}. Its lead at {answer['unit']} is {cell(answer['worth'])}."
+        )
+        return textwrap.fill(sentence, WIDTH) + "\n" + shell([self.command(name)])
+
+    def setting(self, game: str) -> list[str]:
+        return [f"`{game}`", f"{self.fits[game]['nodes']:,}", self.fits[game]["unit"]]
+
     def compounds(self) -> str:
         rows = [
-            [f"`{game}`", board, self.fits[game]["unit"], cell(self.fits[game]["differences"][f"{strong}-{weak}"])]
+            [*self.setting(game), board, cell(self.fits[game]["differences"][f"{strong}-{weak}"])]
             for game, (board, strong, weak) in COMPOUNDS.items()
         ]
-        header = ["Game", "Board", "Unit", "Chancellor less archbishop"]
-        return table(header, rows) + shell([self.command(game) for game in COMPOUNDS])
+        return table(["Game", "Nodes", "Unit", "Board", "Chancellor less archbishop"], rows)
+
+    def company(self) -> str:
+        terms = ["levelling", "copies", "outnumbered"]
+        rows = [[*self.setting(game), *(cell(self.fits[game]["company"][term]) for term in terms)] for game in LEVELLED]
+        return table(["Game", "Nodes", "Unit", *(f"`{term}`" for term in terms)], rows)
 
     def claims(self) -> str:
         verdicts = self.answer("claims") + run(self.binary, "claims", "crazyhouse1010", "--seed=1", quiet=True)
@@ -116,19 +152,22 @@ class Findings:
                 claim["claim"],
                 claim["quantity"],
                 cell(claim["measured"]),
-                span(claim["deeper_play"], digits=2),
                 claimed(*claim["claimed"]),
                 claim["verdict"],
             ]
             for claim in verdicts
         ]
-        header = ["Claim", "Quantity", "Measured", "In deeper play", "Agrees if", "Verdict"]
-        return table(header, rows) + shell([self.command("claims"), "claims crazyhouse1010 --seed 1"])
+        header = ["Claim", "Quantity", "Measured", "Agrees if", "Verdict"]
+        budget = f"\nThe claims about values are judged at {budget_of(self.fits['claims'])}.\n"
+        return table(header, rows) + budget + shell([self.command("claims"), "claims crazyhouse1010 --seed 1"])
 
     def sections(self) -> dict[str, str]:
         """The text for each marker whose games are there."""
         whole = [name for name, fit in self.fits.items() if name.removesuffix("-endgame") == fit["game"]]
         sections = {name: self.values(name) for name in whole}
+        sections |= {name: self.trade(name) for name in ("tokin", "soldiers") if name in self.fits}
+        if self.fits.keys() >= set(LEVELLED):
+            sections["company"] = self.company()
         if "mameluke" in self.fits:
             sections["mameluke"] = self.difference("mameluke", "Y-B")
         if "claims" in self.fits:

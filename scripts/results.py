@@ -32,7 +32,7 @@ def play(binary: Path, runs: Path, studies: list[Study], budget: float) -> None:
         started = time.monotonic()
         if deadline - started < 1:
             return
-        arguments = shlex.split(f"{study.command} {study.goal} --time {deadline - started:.0f}s")
+        arguments = shlex.split(f"{study.command} --games {study.games} --time {deadline - started:.0f}s")
         run(binary, *arguments, "--out", runs / study.name, quiet=True)
         print(f"{study.name}: {time.monotonic() - started:.0f} s", flush=True)
 

@@ -7,21 +7,16 @@ from string import ascii_uppercase
 
 @dataclass(frozen=True)
 class Study:
-    """A command, which plays until its intervals are within `precision` or it has played `most_games`."""
+    """A command and its games. With no `budget` it climbs the default ladder."""
 
     name: str
     question: str
-    most_games: int
-    precision: float | None = None
-    nodes: int = 500
+    games: int
+    budget: str = ""
 
     @property
     def command(self) -> str:
-        return f"{self.question} --nodes {self.nodes} --seed 1"
-
-    @property
-    def goal(self) -> str:
-        return f"--games {self.most_games}" + (f" --precision {self.precision}" if self.precision else "")
+        return " ".join(part for part in (self.question, self.budget, "--seed 1") if part)
 
 
 # Each group shares a run, and has weak and strong pieces so that even trades can be made of them.
@@ -46,25 +41,28 @@ def atlas_name(game: str, group: list[str]) -> str:
 def atlas_study(game: str, group: list[str]) -> Study:
     pieces = lettered(group)
     added = " ".join(f"--piece {shlex.quote(f'{letter}={name}')}" for letter, name in pieces.items())
-    return Study(atlas_name(game, group), f"values {game} {added} --for {','.join(pieces)}", 6000, 0.4)
+    return Study(atlas_name(game, group), f"values {game} {added} --for {','.join(pieces)}", 6000, "--nodes 500")
 
 
 STUDIES = [
-    Study("chess", "values chess", 6000, 0.15, nodes=1000),
-    *(Study(game, f"values {game}", 24_000, 0.15) for game in ["chess1010", "capablanca", "grand", "embassy"]),
-    *(Study(game, f"values {game}", 16_000, 0.4) for game in ["xiangqi", "makruk", "spartan", "orda"]),
-    Study("seirawan", "values seirawan", 6000, 0.25),
-    Study("shogi", "values shogi", 30_000, 0.4, nodes=300),
+    Study("chess1010", "values chess1010", 17_000),
+    Study("claims", "claims chess1010", 3000),
+    *(Study(game, f"values {game}", 3000) for game in ["chess", "grand", "capablanca"]),
+    *(Study(game, f"values {game}", 3000, "--up-to 4k") for game in ["embassy", "xiangqi"]),
+    *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["sac", "seirawan", "spartan", "orda"]),
+    *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["makruk", "janggi", "atomic"]),
+    *(Study(game, f"values {game}", 8000, "--up-to 2k") for game in ["crazyhouse1010", "bughouse1010"]),
+    Study("shogi", "values shogi", 24_000, "--nodes 200"),
+    Study("tokin", "trade shogi +P R", 3000, "--up-to 2k"),
+    Study("soldiers", "trade xiangqi 2P -", 3000, "--up-to 2k"),
+    *(
+        Study(f"{game}-endgame", f"values {game} --phase endgame", 3000, "--up-to 2k")
+        for game in ["chess", "capablanca"]
+    ),
+    Study("napoleonic", "values napoleonic", 12_000),
+    Study("napoleonic-grande", "values napoleonic-grande", 12_000),
+    Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000),
+    Study("mameluke", "values napoleonic-free --for Y-B", 1200, "--nodes 200"),
     *(atlas_study(game, group) for game in ATLAS_BOARDS for group in ATLAS_GROUPS),
-    *(Study(f"two-{piece}", f"trade chess 2X N --piece X={piece}", 1200) for piece in ["ferz", "wazir"]),
-    Study("claims", "claims chess1010", 5000),
-    Study("sac", "values sac", 12_000, 0.4),
-    Study("crazyhouse1010", "values crazyhouse1010", 8000, 0.5, nodes=300),
-    Study("bughouse1010", "values bughouse1010", 5000, 0.5, nodes=300),
-    Study("napoleonic", "values napoleonic", 24_000, 0.4, nodes=200),
-    Study("napoleonic-grande", "values napoleonic-grande", 30_000, 0.6, nodes=150),
-    Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000, 0.4),
-    Study("mameluke", "values napoleonic-free --for Y-B", 1200, nodes=200),
-    Study("chess-endgame", "values chess --phase endgame", 1500, nodes=1000),
-    Study("capablanca-endgame", "values capablanca --phase endgame", 1500),
+    *(Study(f"two-{piece}", f"trade chess 2X N --piece X={piece}", 1200, "--nodes 500") for piece in ["ferz", "wazir"]),
 ]

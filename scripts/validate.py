@@ -134,7 +134,8 @@ def ladder(play: Runner) -> Finding:
 def company(play: Runner) -> Finding:
     """With the terms for company, it must not matter how a surplus is made or how many copies it has."""
     made, copied = (
-        play(f"company-{game}", f"values {game} --nodes 200 --games 12000 --seed 1") for game in ("chess1010", "shogi")
+        play(f"company-{game}", f"values {game} --nodes 200 --games {games} --seed 1")
+        for game, games in (("chess1010", 12_000), ("shogi", 24_000))
     )
     return all_agree(
         {
