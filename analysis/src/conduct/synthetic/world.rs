@@ -184,7 +184,8 @@ impl World {
             (truth, [0, 1].map(|side| f64::from(counts[side] - in_array[side] - i32::from(is_new))))
         };
         let pieces: Vec<(f64, [f64; 2])> = self.truths.iter().zip(armies).filter(is_piece).map(further).collect();
-        let range = UNIT - pieces.iter().map(|piece| piece.0).fold(UNIT, f64::min);
+        let strongest = pieces.iter().map(|piece| piece.0).fold(UNIT, f64::max);
+        let range = strongest - pieces.iter().map(|piece| piece.0).fold(UNIT, f64::min);
         let of_piece = |&(truth, [white, black]): &(f64, [f64; 2])| {
             let enemy = usize::from(white > black);
             let levelled: f64 = pieces.iter().map(|(theirs, further)| further[enemy] * (theirs - truth) / range).sum();
@@ -195,7 +196,7 @@ impl World {
             |sign: f64| pieces.iter().map(move |&(truth, [white, black])| (truth, (sign * (white - black)).max(0.0)));
         let men = |sign| surplus(sign).map(|(_, copies)| copies).sum::<f64>();
         let crowded = |sign: f64| {
-            let strength: f64 = surplus(sign).map(|(truth, copies)| copies * (1.0 - (UNIT - truth) / range)).sum();
+            let strength: f64 = surplus(sign).map(|(truth, copies)| copies * (1.0 - (strongest - truth) / range)).sum();
             if men(sign) < men(-sign) { (strength - 1.0).max(0.0) } else { 0.0 }
         };
         pieces.iter().map(of_piece).sum::<f64>() + self.nature.crowding * (crowded(-1.0) - crowded(1.0))
