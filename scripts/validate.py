@@ -133,10 +133,9 @@ def ladder(play: Runner) -> Finding:
 
 def company(play: Runner) -> Finding:
     """With the terms for company, it must not matter how a surplus is made or how many copies it has."""
-    made, copied = (
-        play(f"company-{game}", f"values {game} --nodes 200 --games {games} --seed 1")
-        for game, games in (("chess1010", 12_000), ("shogi", 24_000))
-    )
+    made = play("company-chess1010", "values chess1010 --nodes 200 --games 12000 --seed 1")
+    # The adaptive design plays too few single copies to measure them alone, where material decides so little.
+    copied = play("copies-shogi", "values shogi --nodes 200 --games 24000 --design uniform --seed 1")
     return all_agree(
         {
             "chess1010": (made["by_removing"], made["by_adding"]),
