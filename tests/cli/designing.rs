@@ -271,9 +271,11 @@ fn stored_games_answer_new_questions() {
     let variance: f64 = weights.iter().flat_map(|&(a, x)| weights.map(|(b, y)| x * y * entry(a, b))).sum();
     let sum: f64 = weights.iter().map(|&(name, weight)| weight * ends(&values["values"][name])[1]).sum();
     let [low, value, high] = ends(&asked["quantities"]["2N-R+P"]);
-    // Fieller's interval is a little wider than the normal one, by the unit's own error.
+    // Fieller's interval is wider than the normal one, within bounds that follow from the unit's own error.
     let widening = (high - low) / (2.0 * 1.96 * variance.sqrt());
-    assert!((value - sum).abs() < 1e-9 && (0.999..1.1).contains(&widening), "{widening}");
+    let [unit_low, unit, _] = ends(&values["score_per_unit"]).map(|score| (score / (1.0 - score)).ln());
+    let most = 1.0 / (1.0 - (1.0 - unit_low / unit).powi(2));
+    assert!((value - sum).abs() < 1e-9 && (0.999 * most.sqrt()..most).contains(&widening), "{widening}, {most}");
 
     let by_file = sandbox.json("values --from run --by pawn-file")["by"].clone();
     assert_eq!(keys(&by_file).concat(), "abcdefgh");

@@ -109,9 +109,10 @@ fn some_games_get_a_smaller_budget_and_decided_ones_are_stopped_unless_asked() {
     assert!(2 * nodes(&shallow) < nodes(&full));
     assert_eq!(result["per_doubling"]["R"], json!(null), "so few games show no drift");
 
-    assert_eq!(sandbox.json("regress long")["excluded"], json!({ "smaller_budget": 40 }));
+    assert_eq!(sandbox.json("regress long")["excluded"], json!({ "large_imbalance": 4, "smaller_budget": 40 }));
     let fitted = sandbox.json("regress short");
-    let could_stop = short[360..].iter().filter(|game| game.purpose != "depth" && !is_never_stopped(1, game.game_id));
+    let ordinary = short[360..].iter().filter(|game| !["depth", "large"].contains(&game.purpose.as_str()));
+    let could_stop = ordinary.filter(|game| !is_never_stopped(1, game.game_id));
     assert_eq!(fitted["excluded"]["could_be_stopped"], could_stop.count());
     assert!(short.iter().all(|game| game.termination != "adjudicated" || !is_never_stopped(1, game.game_id)));
     assert!(fitted["phases"][0]["games"].as_u64().unwrap() < 390, "{fitted}");

@@ -48,12 +48,6 @@ pub(crate) struct Games {
     pub latest_beliefs: (u64, String),
 }
 
-/// Reads a `beliefs` column.
-pub(crate) fn beliefs_in(text: &str) -> impl Iterator<Item = (&str, f64)> {
-    text.split(' ')
-        .filter_map(|entry| entry.split_once('=').and_then(|(name, value)| Some((name, value.parse().ok()?))))
-}
-
 impl Games {
     pub fn new(model: Model) -> Games {
         Games {

@@ -6,7 +6,6 @@ use pawnbroker_engine::{Color, Kind, PieceValues, Position, Rules};
 use pawnbroker_selfplay::{Asset, Error, GameRecord, Imbalance, Phase, Replay};
 
 use super::company::Company;
-use super::games::beliefs_in;
 use super::schedule::{DOUBLINGS_PER_RUNG, Purpose, Rung};
 use super::settings::{Conditions, Method};
 use crate::fit::{CompanyTerm, DesignRow, Fit, Parameters, Sample, Term};
@@ -17,6 +16,12 @@ pub(crate) struct Observation {
     pub scores: [f64; 2],
     /// Whether the surplus was made by adding pieces, and not by removing them.
     pub is_added: bool,
+}
+
+/// Reads a `beliefs` column.
+pub(crate) fn beliefs_in(text: &str) -> impl Iterator<Item = (&str, f64)> {
+    text.split(' ')
+        .filter_map(|entry| entry.split_once('=').and_then(|(name, value)| Some((name, value.parse().ok()?))))
 }
 
 /// The kinds that a pawn may become only while few stand on the board, with those limits, from the weakest.

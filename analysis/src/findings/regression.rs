@@ -44,7 +44,8 @@ pub struct Regression {
     pub unit: String,
     /// One fit for each stage.
     pub phases: Vec<PhaseValues>,
-    /// The games left out, by cause: `forfeit`, `smaller_budget`, `larger_budget` or `could_be_stopped`.
+    /// The games left out, by cause: `forfeit`, `smaller_budget`, `larger_budget`, `large_imbalance` or
+    /// `could_be_stopped`.
     pub excluded: BTreeMap<&'static str, u64>,
     /// What a reader must know before quoting the result, in sentences.
     pub warnings: Vec<String>,

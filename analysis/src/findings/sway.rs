@@ -7,8 +7,7 @@ use std::collections::HashMap;
 
 use pawnbroker_selfplay::Asset;
 
-use crate::evidence::games::beliefs_in;
-use crate::evidence::model::Model;
+use crate::evidence::model::{Model, beliefs_in};
 use crate::evidence::outcomes::Outcome;
 use crate::fit::{Fit, Scale, Term};
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::views;
 use crate::evidence::Evidence;
-use crate::evidence::games::beliefs_in;
+use crate::evidence::model::beliefs_in;
 use crate::evidence::rounds::{Counted, Played, by_rung};
 use crate::evidence::schedule::Rung;
 use crate::evidence::settings::Method;
