@@ -31,16 +31,20 @@ def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:
 
 
 def worth(estimate: Estimate) -> str:
-    """A value whose interval is wider than itself is given only by its bound."""
-    if estimate and estimate["high"] - estimate["low"] > abs(estimate["value"]):
-        return f"under {estimate['high']:.2f}"
-    return cell(estimate)
+    """A value whose interval is wider than itself is given only by its bounds."""
+    if not estimate or estimate["high"] - estimate["low"] <= abs(estimate["value"]):
+        return cell(estimate)
+    return bounds(estimate["low"], estimate["high"], 2)
+
+
+def bounds(low: float, high: float, digits: int) -> str:
+    return f"{low:.{digits}f} to {high:.{digits}f}" if low > 0 else f"under {high:.{digits}f}"
 
 
 def span(estimate: Estimate) -> str:
     if not estimate or estimate["low"] == estimate["high"]:
         return ""
-    return f"{estimate['low']:z.1f} to {estimate['high']:z.1f}"
+    return bounds(estimate["low"], estimate["high"], 1)
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:

@@ -45,7 +45,7 @@ def atlas_study(game: str, group: list[str]) -> Study:
 
 
 STUDIES = [
-    Study("chess1010", "values chess1010", 17_000),
+    Study("chess1010", "values chess1010", 23_000),
     Study("claims", "claims chess1010", 3000),
     *(Study(game, f"values {game}", 3000) for game in ["chess", "grand", "capablanca"]),
     *(Study(game, f"values {game}", 3000, "--up-to 4k") for game in ["embassy", "xiangqi"]),

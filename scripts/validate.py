@@ -124,7 +124,7 @@ def ladder(play: Runner) -> Finding:
         {
             game: (
                 play(f"ladder-{game}", f"values {game} --up-to 4k --seed 1")["values"],
-                play(f"top-{game}", f"values {game} --nodes 4k --games 1400 --seed 2")["values"],
+                play(f"top-{game}", f"values {game} --nodes 4k --seed 2")["values"],
             )
             for game in ("chess", "embassy", "xiangqi")
         }
