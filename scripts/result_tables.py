@@ -20,7 +20,7 @@ COMPOUNDS = {
     "grand": ("10x10", "C", "A"),
     "chess1010": ("10x10", "C", "A"),
 }
-LEVELLED = ["chess", "capablanca", "embassy", "grand", "chess1010", "sac"]
+LEVELLED = ["chess", "embassy", "chess1010", "sac"]
 
 
 def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:

@@ -134,7 +134,7 @@ def ladder(play: Runner) -> Finding:
 def company(play: Runner) -> Finding:
     """With the terms for company, it must not matter how a surplus is made or how many copies it has."""
     made = play("company-chess1010", "values chess1010 --nodes 200 --games 12000 --seed 1")
-    # The adaptive design plays too few single copies to measure them alone, where material decides so little.
+    # Material decides so little here that the adaptive design's few single copies would give no values.
     copied = play("copies-shogi", "values shogi --nodes 200 --games 24000 --design uniform --seed 1")
     return all_agree(
         {
