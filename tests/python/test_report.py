@@ -67,7 +67,7 @@ def test_a_ladders_report_opens_with_the_answer_and_shows_budgets_company_and_pa
     assert {"20", "80", "320"} <= set(chart.locator("text").all_text_contents())
     heights = [-float(dot.get_attribute("cy")) for dot in chart.locator("circle").all()]
     assert statistics.correlation(heights, [rung["values"]["R"]["value"] for rung in result["rungs"]]) > 0.999
-    assert page.locator("#company table").first.locator("tbody tr").count() == len(result["company"]) == 3
+    assert page.locator("#company table").first.locator("tbody tr").count() == len(result["company"]) == 4
     assert "By adding" in page.inner_text("#company")
 
     # Whether so few games show a pattern is chance, so the page is given one.
