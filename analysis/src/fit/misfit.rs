@@ -75,6 +75,14 @@ struct Totals {
     squares: f64,
 }
 
+impl Totals {
+    /// The sum of the squares of each pair's departure from the imbalance's own mean.
+    fn spread(&self) -> f64 {
+        let residual = self.points - self.predicted;
+        self.squares - residual * residual / self.pairs
+    }
+}
+
 /// How many standard errors from zero the coefficient is of a further term, which the last place in the rows holds.
 fn z_of_further_term(sample: &Sample, parameters: &Parameters) -> f64 {
     let place = parameters.len();
@@ -110,8 +118,7 @@ impl LackOfFit {
         // Draws and the likeness of twins change a pair's variance; pairs with one imbalance show by how much.
         let (mut seen, mut binomial) = (1.0, 1.0);
         for totals in imbalances.values() {
-            let residual = totals.points - totals.predicted;
-            seen += totals.squares - residual * residual / totals.pairs;
+            seen += totals.spread();
             binomial += totals.binomial * (1.0 - 1.0 / totals.pairs);
         }
         let examined = imbalances.values().filter(|totals| totals.pairs >= FEWEST_PAIRS).count() as f64;
@@ -119,10 +126,12 @@ impl LackOfFit {
         let mut worst = Vec::new();
         for (rows, totals) in &imbalances {
             let games = 2.0 * totals.pairs;
-            let variance = seen / binomial * totals.binomial;
-            let z = (totals.points - totals.predicted) / variance.sqrt();
-            chi_squared += z * z;
+            let (residual, usual_variance) = (totals.points - totals.predicted, seen / binomial * totals.binomial);
+            chi_squared += residual * residual / usual_variance;
             if totals.pairs >= FEWEST_PAIRS {
+                // An upset stands for up to eight stopped games, and one of them must not get its imbalance named.
+                let variance = usual_variance.max(totals.spread());
+                let z = residual / variance.sqrt();
                 worst.push(Misfit {
                     imbalance: describe(&rows[0]),
                     games: games as u64,
@@ -149,5 +158,29 @@ impl LackOfFit {
             worst,
             patterns: patterns.into_iter().map(pattern).collect(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fit::sample::Cell;
+
+    #[test]
+    fn one_upset_of_great_weight_names_no_imbalance() {
+        let parameters = Parameters::new([pawnbroker_selfplay::Asset::Tempo]);
+        let mut sample = Sample::default();
+        for tempi in 1..=30 {
+            let mut cell = Cell { pairs: 20.0, sums: [10.0; 2], products: [[10.0, 5.0], [5.0, 10.0]] };
+            if tempi == 1 {
+                // In one pair the first army has 8 and 8, where it had half a point in each game on average.
+                (cell.sums, cell.products) = ([17.5, 2.5], [[73.5, -51.25], [-51.25, 58.5]]);
+            }
+            let row = DesignRow(vec![(1, tempi)]);
+            sample.cells.insert([row.clone(), row.reversed()], cell);
+        }
+        let fit = Fit::of(&sample, parameters.len());
+        let found = LackOfFit::of(&sample, &fit, &parameters, std::iter::empty(), |_| String::new()).unwrap();
+        assert!(found.worst[0].z > 0.5 && !found.worst[0].significant, "{:?}", found.worst[0]);
     }
 }
