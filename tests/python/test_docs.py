@@ -142,7 +142,8 @@ class Reader:
 
     def sh(self, block):
         for line in block.replace("\\\n", " ").splitlines():
-            line = re.sub(r"^(time|exec) ", "", line.strip()).replace("cargo run --release -- ", "pawnbroker ")
+            line = re.sub(r"^(time|exec|[A-Z_]+=\S+) ", "", line.strip())
+            line = line.replace("cargo run --release -- ", "pawnbroker ")
             if line.startswith("pawnbroker"):
                 self.command(line)
             elif line and not line.startswith(("#", "./first-release")):

@@ -10,7 +10,7 @@ use crate::experiment::{Design, Experiment};
 use crate::fit::{Estimate, Scale, Term};
 
 const TRIALS: u64 = 500;
-const QUICK_TRIALS: u64 = 40;
+const IN_FULL: &str = "PAWNBROKER_FULL_TESTS";
 
 /// Each quantity's estimates over the trials, with its true value.
 #[derive(Default)]
@@ -97,6 +97,13 @@ impl Trials {
     fn check(&self) {
         assert_eq!(self.faults(), [""; 0]);
     }
+
+    /// A few trials can only judge all the intervals together.
+    fn check_together(&self, count: u64) {
+        let covered = self.in_the_unit().filter(|(estimate, truth)| estimate.covers(*truth)).count();
+        let share = covered as f64 / (count as usize * self.0.len()) as f64;
+        assert!(share >= 0.9 && (0.75..1.25).contains(&self.scatter()), "{share}, {}", self.scatter());
+    }
 }
 
 #[test]
@@ -136,43 +143,37 @@ fn drifts() -> [Nature; 3] {
     ]
 }
 
-#[test]
-fn on_a_ladder_with_company_and_each_drift() {
-    for nature in drifts() {
-        let world = World::new("chess1010", on_a_ladder).with(nature);
-        // So few trials can only judge all the intervals together.
-        let trials = Trials::of(&world, Goal::new(Some(3000), None), QUICK_TRIALS);
-        let covered = trials.in_the_unit().filter(|(estimate, truth)| estimate.covers(*truth)).count();
-        let share = covered as f64 / (QUICK_TRIALS as usize * trials.0.len()) as f64;
-        assert!(share >= 0.9 && (0.75..1.25).contains(&trials.scatter()), "{share}, {}", trials.scatter());
+/// Judges the default size and ten times it. In full that takes minutes, so it usually has the `quick` counts of trials.
+fn check_ladder(world: &World, quick: [u64; 2]) {
+    let is_full = std::env::var_os(IN_FULL).is_some();
+    let counts = if is_full { [TRIALS; 2] } else { quick };
+    let trials = |games, count| Trials::of(world, Goal::new(Some(games), None), count);
+    let (usual, tenfold) = (trials(3000, counts[0]), trials(30_000, counts[1]));
+    if is_full {
+        assert_eq!([usual.faults(), tenfold.faults()], [[""; 0]; 2]);
     }
-}
-
-fn check_in_full(world: &World) {
-    let [usual, tenfold] = [3000, 30_000].map(|games| Trials::of(world, Goal::new(Some(games), None), TRIALS));
-    assert_eq!([usual.faults(), tenfold.faults()], [[""; 0]; 2]);
+    usual.check_together(counts[0]);
+    tenfold.check_together(counts[1]);
     let [usual, tenfold] = [usual, tenfold].map(|trials| trials.median_margin());
     assert!(tenfold <= 0.38 * usual, "ten times the games leave {tenfold} of a margin of {usual}");
 }
 
-macro_rules! in_full {
+macro_rules! ladder_tests {
     ($($name:ident: $drift:literal),*) => {$(
         mod $name {
             use super::*;
 
             #[test]
-            #[ignore = "it takes minutes"]
             fn with_6_pieces() {
-                check_in_full(&World::new("chess1010", on_a_ladder).with(drifts()[$drift]));
+                check_ladder(&World::new("chess1010", on_a_ladder).with(drifts()[$drift]), [40, 12]);
             }
 
             #[test]
-            #[ignore = "it takes minutes"]
             fn with_24_pieces() {
-                check_in_full(&World::with_many_pieces(on_a_ladder).with(drifts()[$drift]));
+                check_ladder(&World::with_many_pieces(on_a_ladder).with(drifts()[$drift]), [10, 5]);
             }
         }
     )*};
 }
 
-in_full!(a_drift_that_flattens: 0, a_drift_that_goes_on: 1, a_drift_that_differs_by_piece: 2);
+ladder_tests!(a_drift_that_flattens: 0, a_drift_that_goes_on: 1, a_drift_that_differs_by_piece: 2);
