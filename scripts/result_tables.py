@@ -12,15 +12,17 @@ Estimate = dict[str, float] | None
 
 WIDTH = 120
 
-# Each game's board, and its letters for the chancellor and the archbishop.
+# Each study's board, and its letters for the chancellor and the archbishop.
 COMPOUNDS = {
     "seirawan": ("8x8", "E", "H"),
     "capablanca": ("10x8", "C", "A"),
     "embassy": ("10x8", "C", "A"),
     "grand": ("10x10", "C", "A"),
-    "chess1010": ("10x10", "C", "A"),
+    "chess1010-32k": ("10x10", "C", "A"),
 }
-LEVELLED = ["chess", "embassy", "chess1010", "sac"]
+LEVELLED = ["chess", "capablanca", "embassy", "grand", "chess1010", "sac"]
+# A study has a table of its own if its name is a game's, with one of these endings.
+PAGE_ENDINGS = ["", "-endgame", "-32k"]
 
 
 def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:
@@ -128,13 +130,14 @@ class Findings:
         )
         return textwrap.fill(sentence, WIDTH) + "\n" + shell([self.command(name)])
 
-    def setting(self, game: str) -> list[str]:
-        return [f"`{game}`", f"{self.fits[game]['nodes']:,}", self.fits[game]["unit"]]
+    def setting(self, name: str) -> list[str]:
+        fit = self.fits[name]
+        return [f"`{fit['game']}`", f"{fit['nodes']:,}", fit["unit"]]
 
     def compounds(self) -> str:
         rows = [
-            [*self.setting(game), board, cell(self.fits[game]["differences"][f"{strong}-{weak}"])]
-            for game, (board, strong, weak) in COMPOUNDS.items()
+            [*self.setting(name), board, cell(self.fits[name]["differences"][f"{strong}-{weak}"])]
+            for name, (board, strong, weak) in COMPOUNDS.items()
         ]
         return table(["Game", "Nodes", "Unit", "Board", "Chancellor less archbishop"], rows)
 
@@ -167,7 +170,7 @@ class Findings:
 
     def sections(self) -> dict[str, str]:
         """The text for each marker whose games are there."""
-        whole = [name for name, fit in self.fits.items() if name.removesuffix("-endgame") == fit["game"]]
+        whole = [name for name, fit in self.fits.items() if name in {fit["game"] + ending for ending in PAGE_ENDINGS}]
         sections = {name: self.values(name) for name in whole}
         sections |= {name: self.trade(name) for name in ("tokin", "soldiers") if name in self.fits}
         if self.fits.keys() >= set(LEVELLED):

@@ -46,8 +46,11 @@ def atlas_study(game: str, group: list[str]) -> Study:
 
 STUDIES = [
     Study("chess1010", "values chess1010", 23_000),
+    Study("chess1010-32k", "values chess1010", 7000, "--up-to 32k"),
     Study("claims", "claims chess1010", 3000),
-    *(Study(game, f"values {game}", 3000) for game in ["chess", "grand", "capablanca"]),
+    Study("chess", "values chess", 3000),
+    Study("grand", "values grand", 31_000),
+    Study("capablanca", "values capablanca", 9000),
     *(Study(game, f"values {game}", 3000, "--up-to 4k") for game in ["embassy", "xiangqi"]),
     *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["sac", "seirawan", "spartan", "orda"]),
     *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["makruk", "janggi", "atomic"]),
