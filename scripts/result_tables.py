@@ -21,8 +21,6 @@ COMPOUNDS = {
     "chess1010-32k": ("10x10", "C", "A"),
 }
 LEVELLED = ["chess", "capablanca", "embassy", "grand", "chess1010", "sac"]
-# A study has a table of its own if its name is a game's, with one of these endings.
-TABLE_ENDINGS = ["", "-endgame", "-32k"]
 
 
 def cell(estimate: Estimate, scale: float = 1, digits: int = 2) -> str:
@@ -170,7 +168,7 @@ class Findings:
 
     def sections(self) -> dict[str, str]:
         """The text for each marker whose games are there."""
-        whole = [name for name, fit in self.fits.items() if name in {fit["game"] + ending for ending in TABLE_ENDINGS}]
+        whole = [name for name, fit in self.fits.items() if name.startswith(fit["game"])]
         sections = {name: self.values(name) for name in whole}
         sections |= {name: self.trade(name) for name in ("tokin", "soldiers") if name in self.fits}
         if self.fits.keys() >= set(LEVELLED):
