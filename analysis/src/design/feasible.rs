@@ -95,7 +95,7 @@ mod tests {
     fn a_piece_that_fits_no_array_costs_few_trials_and_no_other_imbalance() {
         let rules = Rules::load("capablanca").unwrap();
         let parameters = Parameters::new(rules.kinds().filter(|&kind| rules.is_tradable(kind)).map(Asset::Piece));
-        let pool = pool::imbalances(&rules, &parameters, &[]);
+        let pool = pool::imbalances(&rules, &parameters, &[], None);
         let chancellor = Asset::parse(&rules, "C").unwrap();
         let trials = Cell::new(0);
         let can_build = |imbalance: &Imbalance| {

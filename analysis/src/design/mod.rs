@@ -2,6 +2,7 @@
 
 pub(crate) mod beliefs;
 pub(crate) mod brief;
+mod broad;
 pub(crate) mod depth;
 mod feasible;
 mod large;

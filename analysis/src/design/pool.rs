@@ -6,6 +6,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::broad;
 use crate::fit::{DesignRow, Parameters, Term};
 
 /// Larger imbalances would measure faster, but lean harder on values adding up.
@@ -31,7 +32,7 @@ fn is_piece(rules: &Rules, asset: Asset) -> bool {
     matches!(asset, Asset::Piece(_) | Asset::Held(_)) && small_change(rules, asset).is_none()
 }
 
-/// How many times as far an imbalance may stray from the model as those of the pool do. Values fail to add up where two
+/// How many times as far an imbalance may stray from the model as the small ones do. Values fail to add up where two
 /// pieces help or hinder each other, so this grows with the pairs of pieces in it.
 pub(crate) fn relative_scatter(rules: &Rules, imbalance: &Imbalance) -> f64 {
     let pieces = imbalance.terms().filter(|&(asset, _)| is_piece(rules, asset)).map(|(_, count)| count.abs()).sum();
@@ -85,17 +86,24 @@ pub(super) fn assignable_pairs(parameters: &Parameters, arrays: &Arrays) -> Vec<
     rules.kinds().filter_map(assignable).collect()
 }
 
-/// The whole pool, with the [`assignable_pairs`].
-pub(super) fn imbalances(rules: &Rules, parameters: &Parameters, pairs: &[(usize, usize)]) -> Vec<DesignRow> {
+/// The whole pool, with the [`assignable_pairs`] and any [`broad::surplus`].
+pub(super) fn imbalances(
+    rules: &Rules,
+    parameters: &Parameters,
+    pairs: &[(usize, usize)],
+    broad_surplus: Option<i32>,
+) -> Vec<DesignRow> {
     let pieces: Vec<usize> =
         parameters.indexed().filter(|&(_, asset)| is_piece(rules, asset)).map(|(index, _)| index).collect();
+    let with_pairs = |rows| pairs.iter().fold(rows, |rows, &(piece, pair)| with_and_without_pair(rows, piece, pair));
     let mut rows = Vec::new();
     piece_rows(&pieces, &mut Vec::new(), &mut rows);
-    let rows = pairs.iter().fold(rows, |rows, &(piece, pair)| with_and_without_pair(rows, piece, pair));
-    let change = |(index, asset)| {
-        small_change(rules, asset).map(|most| (-most..=most).filter(|&n| n != 0).map(move |n| (index, n)))
-    };
-    let change: Vec<(usize, i32)> = parameters.indexed().filter_map(change).flatten().collect();
+    let rows = with_pairs(rows);
+    let most_change: Vec<(usize, i32)> =
+        parameters.indexed().filter_map(|(index, asset)| Some((index, small_change(rules, asset)?))).collect();
+    let amounts = |&(index, most): &(usize, i32)| (-most..=most).filter(|&n| n != 0).map(move |n| (index, n));
+    let change: Vec<(usize, i32)> = most_change.iter().flat_map(amounts).collect();
+    let broad = with_pairs(broad_surplus.map_or_else(Vec::new, |surplus| broad::rows(surplus, &pieces, &most_change)));
     let (mut pool, mut mixed) = (Vec::new(), Vec::new());
     for row in &rows {
         let kinds = row.0.iter().filter(|term| pieces.contains(&term.0)).count();
@@ -111,7 +119,8 @@ pub(super) fn imbalances(rules: &Rules, parameters: &Parameters, pairs: &[(usize
         terms.sort_unstable();
         DesignRow(terms)
     };
-    let rows = pool.into_iter().chain(mixed.into_iter().take(MOST_MIXED)).map(complete);
+    let broad = broad.iter().map(|row| (row, None));
+    let rows = pool.into_iter().chain(mixed.into_iter().take(MOST_MIXED)).chain(broad).map(complete);
     let Some(army) = parameters.place(Term::Army) else { return rows.collect() };
     // Between different armies it matters which of them gets a surplus, and none at all is an imbalance too.
     let both_ways = rows.flat_map(|row| [row.reversed(), row]).chain([DesignRow::default()]);

@@ -11,7 +11,7 @@ use super::brief::{Aim, Assignment, Brief, ShallowGames, every_value};
 use super::feasible::Feasible;
 use super::pairs::ForeseenPair;
 use super::planner::{Planner, pairs_played};
-use super::{depth, large, pool};
+use super::{broad, depth, large, pool};
 use crate::evidence::model::Model;
 use crate::evidence::rounds::{AfterSettling, Played, pooled};
 use crate::evidence::schedule::{Budgets, DOUBLINGS_PER_RUNG, Purpose, Round, Rung, SETTLING_ROUNDS};
@@ -103,7 +103,8 @@ impl Strategy {
             return Err(Error::Input(cause.into()));
         }
         let foreseen_pairs = if brief.foresees_pairs { ForeseenPair::all(&model, arrays) } else { Vec::new() };
-        let mut pool = pool::imbalances(model.rules(), parameters, &pool::assignable_pairs(parameters, arrays));
+        let pairs = pool::assignable_pairs(parameters, arrays);
+        let mut pool = pool::imbalances(model.rules(), parameters, &pairs, broad::surplus(&model));
         for pair in &foreseen_pairs {
             pool.iter_mut().for_each(|row| pair.add_to(row));
         }

@@ -152,7 +152,7 @@ impl Company {
                 let further = pieces().map(|(change, _)| change.man.worth * change.further[change.holder()]);
                 pawns.sum::<i32>() * further.sum::<i32>()
             }
-            // It takes five pieces for this to count, so no imbalance that measures a value has it.
+            // It takes five pieces, unevenly shared, for this to count. No imbalance that measures a value has it.
             CompanyTerm::Outnumbered => {
                 let [white, black] = [1, -1].map(|sign| {
                     let held = pieces().map(|(change, strength)| ((sign * change.surplus()).max(0), strength));

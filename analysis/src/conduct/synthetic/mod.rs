@@ -4,10 +4,12 @@ mod coverage;
 mod world;
 
 use pawnbroker_engine::Rules;
-use pawnbroker_selfplay::{Error, Goal, Imbalance};
+use pawnbroker_selfplay::{Asset, Error, Goal, Imbalance};
 
 use super::course::{Progress, or_usual};
 use crate::evidence::Evidence;
+use crate::evidence::rounds::pooled;
+use crate::evidence::schedule::Rung;
 use crate::experiment::{Design, Experiment};
 use crate::questions::claims::{Claims, Verdict};
 use crate::questions::trade::Trade;
@@ -225,4 +227,20 @@ fn a_precision_that_is_out_of_reach_is_given_up() {
 fn a_goal_with_no_limit_gets_the_usual_games() {
     assert_eq!([false, true].map(|has_deadline| or_usual(Goal::default(), has_deadline).games), [Some(3000), None]);
     assert_eq!(or_usual(precision(1.0), false).games, None);
+}
+
+#[test]
+fn only_large_armies_get_broad_imbalances() {
+    let most_pieces = |world: World| {
+        let (evidence, rules) = (world.play(1, 360), &world.experiment.rules);
+        let pieces = |row| {
+            let surplus = evidence.parameters().imbalance(row);
+            let kinds = rules.kinds().filter(|&kind| !rules.is_pawn(kind));
+            kinds.map(|kind| surplus.get(Asset::Piece(kind)).abs()).sum::<i32>()
+        };
+        let sample = pooled(evidence.games.rounds(), Rung::Top);
+        sample.cells.keys().map(|[row, _]| pieces(row)).max()
+    };
+    assert_eq!(most_pieces(World::new("chess1010", |_| {})), Some(4));
+    assert!(most_pieces(World::with_many_pieces(|_| {})) > Some(12));
 }
