@@ -27,6 +27,7 @@ ATLAS_GROUPS = [
     ["half duck", "centaur", "bison", "bede", "griffon", "manticore", "silver general", "mao"],
 ]
 ATLAS_BOARDS = {"chess": "8x8", "chess1010": "10x10"}
+ATLAS_GAMES = {"chess": 3000, "chess1010": 4000}
 FREE_LETTERS = [letter for letter in ascii_uppercase if letter not in "KQRBNPCA"]
 
 
@@ -41,7 +42,8 @@ def atlas_name(game: str, group: list[str]) -> str:
 def atlas_study(game: str, group: list[str]) -> Study:
     pieces = lettered(group)
     added = " ".join(f"--piece {shlex.quote(f'{letter}={name}')}" for letter, name in pieces.items())
-    return Study(atlas_name(game, group), f"values {game} {added} --for {','.join(pieces)}", 6000, "--nodes 500")
+    question = f"values {game} {added} --for {','.join(pieces)}"
+    return Study(atlas_name(game, group), question, ATLAS_GAMES[game], "--nodes 500")
 
 
 STUDIES = [
@@ -63,8 +65,8 @@ STUDIES = [
         for game in ["chess", "capablanca"]
     ),
     Study("napoleonic", "values napoleonic", 12_000),
-    Study("napoleonic-grande", "values napoleonic-grande", 12_000),
-    Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000),
+    Study("napoleonic-grande", "values napoleonic-grande", 12_000, "--up-to 800"),
+    Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000, "--up-to 2k"),
     Study("mameluke", "values napoleonic-free --for Y-B", 1200, "--nodes 200"),
     *(atlas_study(game, group) for game in ATLAS_BOARDS for group in ATLAS_GROUPS),
     *(Study(f"two-{piece}", f"trade chess 2X N --piece X={piece}", 1200, "--nodes 500") for piece in ["ferz", "wazir"]),
