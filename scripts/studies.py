@@ -51,8 +51,8 @@ STUDIES = [
     Study("chess1010-32k", "values chess1010", 7000, "--up-to 32k"),
     Study("claims", "claims chess1010", 3000),
     Study("chess", "values chess", 3000),
-    Study("grand", "values grand", 31_000),
-    Study("capablanca", "values capablanca", 9000),
+    Study("grand", "values grand", 41_600),
+    Study("capablanca", "values capablanca", 23_000),
     *(Study(game, f"values {game}", 3000, "--up-to 4k") for game in ["embassy", "xiangqi"]),
     *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["sac", "seirawan", "spartan", "orda"]),
     *(Study(game, f"values {game}", 3000, "--up-to 2k") for game in ["makruk", "janggi", "atomic"]),
@@ -64,8 +64,8 @@ STUDIES = [
         Study(f"{game}-endgame", f"values {game} --phase endgame", 3000, "--up-to 2k")
         for game in ["chess", "capablanca"]
     ),
-    Study("napoleonic", "values napoleonic", 12_000),
-    Study("napoleonic-grande", "values napoleonic-grande", 12_000, "--up-to 800"),
+    Study("napoleonic", "values napoleonic", 1900),
+    Study("napoleonic-grande", "values napoleonic-grande", 9800, "--up-to 800"),
     Study("napoleonic-ottomans", "values napoleonic-ottomans", 3000, "--up-to 2k"),
     Study("mameluke", "values napoleonic-free --for Y-B", 1200, "--nodes 200"),
     *(atlas_study(game, group) for game in ATLAS_BOARDS for group in ATLAS_GROUPS),
