@@ -19,10 +19,11 @@ import numpy as np
 from atlas import mullers_formula, targets
 from numpy.typing import NDArray
 from pawnbroker_cli import ROOT, add_binary_option, run
+from studies import ATLAS_BOARDS
 
 Array = NDArray[np.float64]
 
-ATLAS_GAMES = {"8x8": "chess", "10x10": "chess1010"}
+GAME_OF_BOARD = {board: game for game, board in ATLAS_BOARDS.items()}
 # No weight is expected to be much more than one.
 PRIOR_PRECISION = 1.0
 STEPS = 30
@@ -108,7 +109,7 @@ def against_the_atlas(binary: Path, weights: dict[str, float]) -> list[float]:
     rows = []
     with (ROOT / "docs/results/atlas.csv").open(encoding="utf-8") as file:
         for piece in csv.DictReader(file):
-            found = run(binary, "estimate", ATLAS_GAMES[piece["board"]], "--piece", f"X={piece['moves']}", quiet=True)
+            found = run(binary, "estimate", GAME_OF_BOARD[piece["board"]], "--piece", f"X={piece['moves']}", quiet=True)
             gap = {name: found["traits"]["X"][name] - found["traits"]["Q"][name] for name in weights}
             queen = float(piece["unit"].removeprefix("Q="))
             ours = queen * np.exp(sum(weights[name] * gap[name] for name in weights))
